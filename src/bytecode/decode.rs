@@ -1,0 +1,194 @@
+//! From an [`Image`] to the IR.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use super::reader::{FormatError, Reader, Result};
+use super::{Image, marker};
+use crate::ir::{
+    Access, Body, BodyKind, Code, Declaration, Declared, Float, Module, Operand, Origin, Register,
+    Set,
+};
+use crate::isa::{Control, Form, MAX_OPERANDS, Op};
+use crate::source::Span;
+use crate::symbol::Symbols;
+
+/// Decodes every body of a module, in the order of their code, `__entry` included.
+///
+/// A module does not tell closures from functions, so one that does not start with
+/// `allocate_registers` is taken for a closure.
+///
+/// # Errors
+///
+/// If the code is not a sequence of whole instructions whose jumps stay within their bodies.
+pub fn decode(image: &Image) -> Result<Module> {
+    let mut module = Module::default();
+    module.metadata.extend(image.metadata.iter().cloned());
+    let declared = [
+        (Declared::Function, &image.function_signatures),
+        (Declared::Block, &image.block_signatures),
+        (Declared::DynamicImport, &image.dynamic_imports),
+    ];
+    for (kind, names) in declared {
+        for name in names {
+            module.declarations.push(Declaration {
+                name: module.symbols.intern(name),
+                kind,
+                span: Span::default(),
+            });
+        }
+    }
+
+    let blocks = image.blocks.iter().map(|entry| (entry, true));
+    let mut entries: Vec<_> =
+        blocks.chain(image.functions.iter().map(|entry| (entry, false))).collect();
+    entries.sort_by_key(|(entry, _)| entry.offset);
+    let ends = entries.iter().skip(1).map(|(entry, _)| entry.offset).chain([image.code.len()]);
+    let mut decoder = Decoder {
+        code: &image.code,
+        header_size: image.header().len(),
+        starts: Vec::new(),
+        scratch: Code::default(),
+    };
+    for (&(entry, is_block), end) in entries.iter().zip(ends) {
+        let code = decoder.body(entry.offset..end, &mut module.symbols)?;
+        let kind = match code.ops().next() {
+            _ if is_block => BodyKind::Block,
+            Some(Op::AllocateRegisters) => BodyKind::Function,
+            _ => BodyKind::Closure,
+        };
+        let name = module.symbols.intern(&entry.name);
+        module.push(Body {
+            name,
+            kind,
+            origin: Origin::Compiled,
+            name_span: Span::default(),
+            span: Span::default(),
+            code,
+        });
+    }
+    Ok(module)
+}
+
+struct Decoder<'a> {
+    code: &'a [u8],
+    header_size: usize,
+    /// The code offset of each instruction of the current body.
+    starts: Vec<usize>,
+    scratch: Code,
+}
+
+impl Decoder<'_> {
+    fn body(&mut self, range: Range<usize>, symbols: &mut Symbols) -> Result<Code> {
+        let mut reader = Reader::new(&self.code[range.clone()], self.header_size + range.start);
+        self.starts.clear();
+        self.scratch.clear();
+        while let [opcode, ..] = *reader.rest() {
+            self.starts.push(reader.offset() - self.header_size);
+            let op = Op::from_opcode(opcode)
+                .ok_or_else(|| reader.error(format!("{opcode:#04x} is not an opcode")))?;
+            reader.take(1, "an opcode")?;
+            let params = op.row().params;
+            let mut operands = [Operand::Void; MAX_OPERANDS];
+            for (slot, param) in operands.iter_mut().zip(params) {
+                *slot = operand(&mut reader, param.form, symbols)?;
+            }
+            self.scratch.synthesise(op, &operands[..params.len()], Span::default());
+        }
+        if !self
+            .scratch
+            .ops()
+            .next_back()
+            .is_some_and(|last| matches!(last.row().control, Control::Exit | Control::Jump))
+        {
+            return Err(reader.error("a body ends here, and execution can run off its end"));
+        }
+        self.resolve_jumps()?;
+        Ok(self.scratch.clone())
+    }
+
+    fn resolve_jumps(&mut self) -> Result<()> {
+        for (index, &start) in self.starts.iter().enumerate() {
+            for position in 0..self.scratch.at(index).operands.len() {
+                if let Operand::Offset(offset) = self.scratch.at(index).operands[position] {
+                    let target = self.starts.binary_search(&(offset as usize)).map_err(|_| FormatError {
+                        offset: self.header_size + start,
+                        problem: format!("this jump leads to code offset {offset}, where no instruction of its body starts"),
+                    })?;
+                    self.scratch.set_operand(index, position, Operand::Target(target as u32));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn operand(reader: &mut Reader<'_>, form: Form, symbols: &mut Symbols) -> Result<Operand> {
+    const WHAT: &str = "an operand";
+    let start = *reader;
+    let unexpected = || start.error(format!("expected {}", form.description()));
+    let first = reader.rest().first().copied();
+    let access = match first {
+        Some(marker::DIRECT) => Some(Access::Direct),
+        Some(marker::INDIRECT) => Some(Access::Indirect),
+        Some(marker::POINTER) => Some(Access::Pointer),
+        _ => None,
+    };
+    Ok(match (form, access, first) {
+        (Form::Count | Form::Slot { .. }, Some(_), _) => {
+            let [_, _, high, low] = reader.array(WHAT)?;
+            Operand::Count(u16::from_be_bytes([high, low]))
+        }
+        (_, Some(access), _) if form.takes_register() || form == Form::Allocation => {
+            let [_, set, high, low] = reader.array(WHAT)?;
+            let set = *Set::ALL.get(usize::from(set)).ok_or_else(unexpected)?;
+            Register { access, set, index: u16::from_be_bytes([high, low]) }.into()
+        }
+        (Form::RegisterOrVoid, _, Some(marker::VOID)) => {
+            reader.take(1, WHAT).map(|_| Operand::Void)?
+        }
+        (Form::BooleanOrRegister, _, Some(marker::TRUE | marker::FALSE)) => {
+            Operand::Boolean(reader.array(WHAT)? == [marker::TRUE])
+        }
+        (Form::Integer | Form::Timeout, _, Some(marker::INTEGER)) => {
+            let [_, bytes @ ..] = reader.array::<5>(WHAT)?;
+            match form {
+                Form::Integer => Operand::Integer(i32::from_be_bytes(bytes)),
+                _ => Operand::Timeout(u32::from_be_bytes(bytes).checked_sub(1)),
+            }
+        }
+        (Form::Float, ..) => Operand::Float(Float(reader.array(WHAT)?)),
+        (Form::String | Form::TextOrRegister, _, Some(marker::STRING)) => {
+            Operand::Literal(symbols.intern(&escape_non_unicode(&reader.terminated(WHAT)?[1..])))
+        }
+        (Form::BitsOrRegister, _, Some(marker::BITS)) => {
+            reader.take(1, WHAT)?;
+            let digits: String = reader.section("a bits literal")?.rest().iter().fold(
+                String::new(),
+                |mut digits, byte| {
+                    let _ = write!(digits, "{byte:08b}");
+                    digits
+                },
+            );
+            Operand::Literal(symbols.intern(&digits))
+        }
+        (Form::Atom | Form::Tag, ..) => Operand::Literal(symbols.intern(reader.name(WHAT)?)),
+        (Form::Function | Form::FunctionOrRegister | Form::Block | Form::Module, ..) => {
+            Operand::Name(symbols.intern(reader.name("a name")?))
+        }
+        (Form::Target, ..) => Operand::Offset(
+            u64::from_be_bytes(reader.array(WHAT)?).try_into().map_err(|_| unexpected())?,
+        ),
+        _ => return Err(unexpected()),
+    })
+}
+
+/// A literal with the same meaning, in which bytes that are not UTF-8 are `\xhh`.
+fn escape_non_unicode(bytes: &[u8]) -> String {
+    let mut literal = String::new();
+    for chunk in bytes.utf8_chunks() {
+        literal += chunk.valid();
+        literal.extend(chunk.invalid().escape_ascii().map(char::from));
+    }
+    literal
+}

@@ -1,0 +1,183 @@
+//! `asm`: the assembler.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, ValueEnum};
+
+use super::files::{self, LibraryPath};
+use super::options::SourceArgs;
+use super::{Failure, Verdict, finish};
+use crate::diagnostic::{Level, Levels, Rule};
+use crate::ir::escape;
+use crate::{Checked, Depth, Options, Target, check, report};
+
+/// Checks a Viua VM assembly file and assembles it into a module.
+#[derive(Debug, Parser)]
+#[command(name = "asm", version, args_override_self = true)]
+pub(super) struct Args {
+    /// The source to assemble
+    file: PathBuf,
+
+    /// Compiled libraries to link statically
+    modules: Vec<PathBuf>,
+
+    /// Where to write the module [default: a.out, or Name.module with --lib]
+    #[arg(short, long, value_name = "FILE")]
+    out: Option<PathBuf>,
+
+    /// Make a library instead of an executable
+    #[arg(short = 'c', long)]
+    lib: bool,
+
+    /// Only check the source; write nothing
+    #[arg(short = 'C', long)]
+    verify: bool,
+
+    /// Analyse the source (the default)
+    #[arg(long, overrides_with = "no_sa")]
+    new_sa: bool,
+
+    /// Do not analyse the source
+    #[arg(long, overrides_with = "new_sa")]
+    no_sa: bool,
+
+    /// Print the size in bytes of the source's own code; write nothing
+    #[arg(long)]
+    size: bool,
+
+    /// Print the `.info:` entries; write nothing
+    #[arg(long)]
+    meta: bool,
+
+    /// Say what is written
+    #[arg(short, long)]
+    verbose: bool,
+
+    /// Turn a check off
+    #[arg(short = 'W', value_name = "CHECK")]
+    silenced: Vec<Silenced>,
+
+    /// How to print findings
+    #[arg(long, default_value = "full")]
+    format: Format,
+
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Silenced {
+    UnusedValue,
+    UnusedRegister,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Format {
+    Full,
+    Concise,
+}
+
+/// Runs `asm` on the process's arguments.
+pub fn main() -> ExitCode {
+    finish(Args::parse().run())
+}
+
+impl Args {
+    fn run(&self) -> Result<Verdict, Failure> {
+        let source = files::read_source(&self.file)?;
+        let given =
+            self.modules.iter().map(|path| files::read_library(path)).collect::<Result<_, _>>()?;
+        let checked = check(
+            &source,
+            &self.options(),
+            &LibraryPath { given, ..LibraryPath::from_environment() },
+        );
+
+        let mut stderr = BufWriter::new(io::stderr().lock());
+        report::concise(&mut stderr, &source, &checked.findings)?;
+        stderr.flush()?;
+        let verdict = if checked.has_errors() {
+            Verdict::Fault
+        } else {
+            self.emit(&checked).map(|()| Verdict::Success)?
+        };
+        // The process is about to end, and freeing a large module piece by piece takes a while.
+        std::mem::forget(checked);
+        Ok(verdict)
+    }
+
+    fn options(&self) -> Options {
+        let mut levels = Levels::default();
+        for silenced in &self.silenced {
+            let rule = match silenced {
+                Silenced::UnusedValue => Rule::UnusedValue,
+                Silenced::UnusedRegister => Rule::UnusedRegister,
+            };
+            levels.set(rule, Level::Allow);
+        }
+        self.source.apply_levels(&mut levels);
+        Options {
+            target: match (self.lib, self.size || self.meta) {
+                (true, _) => Target::Library,
+                (false, true) => Target::Either,
+                (false, false) => Target::Executable,
+            },
+            dialect: self.source.dialect(),
+            depth: if self.no_sa { Depth::None } else { Depth::Check },
+            verify_only: (self.verify || self.meta) && !self.size,
+            levels,
+        }
+    }
+
+    fn emit(&self, checked: &Checked) -> Result<(), Failure> {
+        let mut stdout = io::stdout().lock();
+        if self.size {
+            writeln!(stdout, "{}", checked.code_size())?;
+        } else if self.meta {
+            for (key, value) in &checked.module.metadata {
+                writeln!(stdout, "{key} = {}", escape::quote(value))?;
+            }
+        } else if !self.verify
+            && let Some(image) = checked.image()
+        {
+            let out = self.out.clone().unwrap_or_else(|| default_output(&self.file, self.lib));
+            if is_same_file(&out, &self.file) {
+                return Err(Failure::Usage(format!(
+                    "the output `{}` would replace the source",
+                    out.display()
+                )));
+            }
+            files::write(&out, |file| image.write(file))?;
+            if self.verbose {
+                let (functions, blocks, bytes) =
+                    (image.functions.len(), image.blocks.len(), image.code.len());
+                writeln!(
+                    io::stderr(),
+                    "wrote `{}`: {functions} functions, {blocks} blocks, {bytes} bytes of code",
+                    out.display()
+                )?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.is_file() && a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+/// A library is named after its source, capitalised unless the path starts with a folder.
+fn default_output(source: &Path, is_library: bool) -> PathBuf {
+    if !is_library {
+        return "a.out".into();
+    }
+    let module = source.with_extension("module");
+    match module.to_str().and_then(|name| name.split_at_checked(1)) {
+        Some((first, rest)) if module.components().count() == 1 => {
+            format!("{}{rest}", first.to_ascii_uppercase()).into()
+        }
+        _ => module,
+    }
+}

@@ -1,0 +1,45 @@
+//! The commands: arguments, files and every other kind of I/O.
+
+pub mod asm;
+mod files;
+mod options;
+pub mod viua;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// How a command that did its job ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Verdict {
+    Success = 0,
+    /// The program that it was given has a fault.
+    Fault = 1,
+}
+
+/// Why a command could not do its job. The exit status is 2.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error("cannot read `{}`: {source}", path.display())]
+    Read { path: PathBuf, source: io::Error },
+    #[error("cannot write `{}`: {source}", path.display())]
+    Write { path: PathBuf, source: io::Error },
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    #[error("{0}")]
+    Usage(String),
+}
+
+fn finish(outcome: Result<Verdict, Failure>) -> ExitCode {
+    match outcome {
+        Ok(verdict) => ExitCode::from(verdict as u8),
+        Err(failure) => {
+            // Whoever closed the pipe has seen enough.
+            if !matches!(&failure, Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe)
+            {
+                let _ = writeln!(io::stderr(), "error: {failure}");
+            }
+            ExitCode::from(2)
+        }
+    }
+}

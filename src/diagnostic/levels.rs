@@ -1,0 +1,54 @@
+//! The user's choice of what each rule's findings count as.
+
+use super::{Class, Finding, Rule, Severity};
+
+/// What a rule's findings count as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    /// Nothing.
+    Allow,
+    /// Warnings.
+    Warn,
+    /// Errors.
+    Deny,
+}
+
+/// Levels that override the rules' own.
+#[derive(Clone, Debug)]
+pub struct Levels {
+    rules: [Option<Level>; Rule::ALL.len()],
+    warnings: Level,
+}
+
+impl Default for Levels {
+    fn default() -> Self {
+        Self { rules: [None; Rule::ALL.len()], warnings: Level::Warn }
+    }
+}
+
+impl Levels {
+    /// Sets one rule's level. The errors of a [fatal](Class::Fatal) rule stay errors.
+    pub fn set(&mut self, rule: Rule, level: Level) {
+        self.rules[rule as usize] = Some(level);
+    }
+
+    /// Sets the level of every warning whose rule has no level of its own.
+    pub fn set_warnings(&mut self, level: Level) {
+        self.warnings = level;
+    }
+
+    /// Drops the allowed findings and gives the others their severity.
+    pub fn apply(&self, findings: &mut Vec<Finding>) {
+        findings.retain_mut(|finding| {
+            let chosen = self.rules[finding.rule as usize];
+            let level = match (finding.severity, finding.rule.class()) {
+                (Severity::Error, Class::Fatal) => Level::Deny,
+                (Severity::Error, _) => chosen.unwrap_or(Level::Deny),
+                (Severity::Warning, _) => chosen.unwrap_or(self.warnings),
+            };
+            finding.severity =
+                if level == Level::Deny { Severity::Error } else { Severity::Warning };
+            level != Level::Allow
+        });
+    }
+}

@@ -1,0 +1,136 @@
+//! Findings, as typed values. Knows neither how they are found nor how they are drawn.
+
+mod levels;
+mod rule;
+mod suggest;
+
+use std::fmt;
+
+pub use self::levels::{Level, Levels};
+pub use self::rule::{Class, Rule};
+pub use self::suggest::{Suggester, closest};
+use crate::source::Span;
+
+/// Whether a finding stops the build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// It does.
+    Error,
+    /// It does not.
+    Warning,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        })
+    }
+}
+
+/// A place in the source and a few words about it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Label {
+    /// The place.
+    pub span: Span,
+    /// The words.
+    pub text: String,
+}
+
+/// An edit that removes a finding and leaves the behaviour of a working program as it was.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    /// The text to replace.
+    pub span: Span,
+    /// What to put there.
+    pub replacement: String,
+}
+
+/// One thing wrong with one source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    /// The rule that it breaks.
+    pub rule: Rule,
+    /// Whether it stops the build.
+    pub severity: Severity,
+    /// What is wrong, in one line that stands on its own.
+    pub message: String,
+    /// The main location. It is empty, at offset 0, for a finding about the whole file.
+    pub span: Span,
+    /// A few words to put under the main location.
+    pub label: Option<String>,
+    /// Other places that explain it, such as where a value was made or moved.
+    pub related: Vec<Label>,
+    /// The calls and branches that lead to it, in the order in which they happen.
+    pub witness: Vec<Label>,
+    /// Background, such as why a fault is only a warning.
+    pub note: Option<String>,
+    /// What to do about it.
+    pub help: Option<String>,
+    /// A safe mechanical correction.
+    pub fix: Option<Fix>,
+}
+
+impl Finding {
+    /// A finding with its rule's own severity.
+    pub fn new(rule: Rule, span: Span, message: impl Into<String>) -> Self {
+        Self {
+            rule,
+            severity: rule.severity(),
+            message: message.into(),
+            span,
+            label: None,
+            related: Vec::new(),
+            witness: Vec::new(),
+            note: None,
+            help: None,
+            fix: None,
+        }
+    }
+
+    /// Sets the words under the main location.
+    #[must_use]
+    pub fn label(self, label: impl Into<String>) -> Self {
+        Self { label: Some(label.into()), ..self }
+    }
+
+    /// Adds a place that explains the finding.
+    #[must_use]
+    pub fn related(mut self, span: Span, text: impl Into<String>) -> Self {
+        self.related.push(Label { span, text: text.into() });
+        self
+    }
+
+    /// Sets the background.
+    #[must_use]
+    pub fn note(self, note: impl Into<String>) -> Self {
+        Self { note: Some(note.into()), ..self }
+    }
+
+    /// Sets the advice.
+    #[must_use]
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Advises a similar name, if there is one.
+    #[must_use]
+    pub fn suggest(self, name: Option<&str>) -> Self {
+        match name {
+            Some(name) => self.help(format!("did you mean `{name}`?")),
+            None => self,
+        }
+    }
+
+    /// Sets the correction.
+    #[must_use]
+    pub fn fix(self, span: Span, replacement: impl Into<String>) -> Self {
+        Self { fix: Some(Fix { span, replacement: replacement.into() }), ..self }
+    }
+
+    /// Whether the finding stops the build.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}

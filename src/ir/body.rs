@@ -1,0 +1,222 @@
+//! The instructions of one function, closure or block.
+
+use crate::ir::{Operand, Register};
+use crate::isa::{Op, Param, Row};
+use crate::source::Span;
+use crate::symbol::Symbol;
+
+/// What a body is. Modules hold their bodies in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum BodyKind {
+    /// `.block:`
+    Block,
+    /// `.function:`
+    Function,
+    /// `.closure:`
+    Closure,
+}
+
+/// Where a body came from, and so how far the analyser may trust and blame it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The source being assembled.
+    Source,
+    /// The source, but marked `[[no_sa]]`.
+    Exempt,
+    /// The source, but with a line that could not be lowered.
+    Broken,
+    /// A compiled module. Its spans are empty.
+    Compiled,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Header {
+    op: Op,
+    maybe_unused: bool,
+    first_operand: u32,
+    span: Span,
+}
+
+/// Flat storage for a sequence of instructions.
+#[derive(Clone, Debug, Default)]
+pub struct Code {
+    headers: Vec<Header>,
+    operands: Vec<Operand>,
+    operand_spans: Vec<Span>,
+}
+
+/// A view of one instruction.
+#[derive(Clone, Copy, Debug)]
+pub struct Instruction<'a> {
+    /// What it does.
+    pub op: Op,
+    /// One operand for each [`Param`] of its row.
+    pub operands: &'a [Operand],
+    /// Where each operand was written. One that was left out has the span of what implied it.
+    pub operand_spans: &'a [Span],
+    /// Where it was written, from its mnemonic to its last operand.
+    pub span: Span,
+    /// Whether its result may go unread without a warning.
+    pub maybe_unused: bool,
+}
+
+impl<'a> Instruction<'a> {
+    /// The instruction's row of the table.
+    pub fn row(&self) -> &'static Row {
+        self.op.row()
+    }
+
+    /// Each operand with its description.
+    pub fn described(&self) -> impl Iterator<Item = (&'static Param, Operand)> + use<'a> {
+        self.row().params.iter().zip(self.operands.iter().copied())
+    }
+
+    /// The instructions that it can jump to.
+    pub fn targets(&self) -> impl Iterator<Item = usize> + use<'a> {
+        self.operands.iter().filter_map(|operand| operand.target())
+    }
+
+    /// The first register and the number of registers that a `vector` packs.
+    pub fn packed(&self) -> Option<(Register, u16)> {
+        match (self.op, self.operands) {
+            (Op::Vector, &[_, Operand::Register(first), Operand::Count(count)]) => {
+                Some((first, count))
+            }
+            _ => None,
+        }
+    }
+
+    /// How many registers an `allocate_registers` asks for.
+    pub fn allocated(&self) -> Option<u16> {
+        match (self.op, self.operands) {
+            (Op::AllocateRegisters, [Operand::Register(count)]) => Some(count.index),
+            _ => None,
+        }
+    }
+}
+
+impl Code {
+    /// How many instructions there are.
+    pub fn len(&self) -> usize {
+        self.headers.len()
+    }
+
+    /// Whether there is no instruction.
+    pub fn is_empty(&self) -> bool {
+        self.headers.is_empty()
+    }
+
+    /// The instruction at `index`.
+    #[inline]
+    pub fn at(&self, index: usize) -> Instruction<'_> {
+        let Header { op, maybe_unused, first_operand, span } = self.headers[index];
+        let range = first_operand as usize..first_operand as usize + op.row().params.len();
+        let (operands, operand_spans) = (&self.operands[range.clone()], &self.operand_spans[range]);
+        Instruction { op, operands, operand_spans, span, maybe_unused }
+    }
+
+    /// Every instruction, in order.
+    pub fn iter(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = Instruction<'_>> + ExactSizeIterator + Clone {
+        (0..self.len()).map(|index| self.at(index))
+    }
+
+    /// The operation of every instruction, in order.
+    pub fn ops(&self) -> impl DoubleEndedIterator<Item = Op> + ExactSizeIterator + Clone {
+        self.headers.iter().map(|header| header.op)
+    }
+
+    /// The operands of all the instructions.
+    pub fn operands(&self) -> &[Operand] {
+        &self.operands
+    }
+
+    /// The operands of all the instructions, to rewrite.
+    pub fn operands_mut(&mut self) -> &mut [Operand] {
+        &mut self.operands
+    }
+
+    /// Replaces one operand of the instruction at `index`.
+    pub fn set_operand(&mut self, index: usize, position: usize, operand: Operand) {
+        self.operands[self.headers[index].first_operand as usize + position] = operand;
+    }
+
+    /// Appends an instruction.
+    #[inline]
+    pub fn push(&mut self, instruction: Instruction<'_>) {
+        let Instruction { op, operands, operand_spans, span, maybe_unused } = instruction;
+        debug_assert_eq!(operands.len(), op.row().params.len(), "operands of `{op}`");
+        self.headers.push(Header {
+            op,
+            maybe_unused,
+            first_operand: self.operands.len() as u32,
+            span,
+        });
+        self.operands.extend_from_slice(operands);
+        self.operand_spans.extend_from_slice(operand_spans);
+    }
+
+    /// Appends an instruction that nobody wrote, to be reported at `span`.
+    pub fn synthesise(&mut self, op: Op, operands: &[Operand], span: Span) {
+        let operand_spans = &[span; crate::isa::MAX_OPERANDS][..operands.len()];
+        self.push(Instruction { op, operands, operand_spans, span, maybe_unused: true });
+    }
+
+    /// The code that `emit` writes when given each instruction in turn, with its index. A jump to
+    /// an instruction leads to the first one written for it.
+    #[must_use]
+    pub fn rewritten(&self, emit: impl FnMut(usize, Instruction<'_>, &mut Self)) -> Self {
+        self.rewritten_after(Self::default(), emit)
+    }
+
+    /// Like [`Self::rewritten`], but appending to a `prologue` that has no jumps.
+    #[must_use]
+    pub fn rewritten_after(
+        &self,
+        prologue: Self,
+        mut emit: impl FnMut(usize, Instruction<'_>, &mut Self),
+    ) -> Self {
+        let mut new = prologue;
+        let mut moved_to = Vec::with_capacity(self.len());
+        for (index, instruction) in self.iter().enumerate() {
+            moved_to.push(new.len() as u32);
+            emit(index, instruction, &mut new);
+        }
+        for operand in &mut new.operands {
+            if let Operand::Target(target) = operand {
+                *target = moved_to[*target as usize];
+            }
+        }
+        new
+    }
+
+    /// Removes every instruction, keeping the storage.
+    pub fn clear(&mut self) {
+        self.headers.clear();
+        self.operands.clear();
+        self.operand_spans.clear();
+    }
+}
+
+/// A function, closure or block.
+#[derive(Clone, Debug)]
+pub struct Body {
+    /// Its name, with the arity if it has one.
+    pub name: Symbol,
+    /// Which of the three it is.
+    pub kind: BodyKind,
+    /// Where it came from.
+    pub origin: Origin,
+    /// Where its name was written.
+    pub name_span: Span,
+    /// From its opening directive to its `.end`.
+    pub span: Span,
+    /// Its instructions. Unless it is broken, the last one does not fall through.
+    pub code: Code,
+}
+
+/// The number after the slash of a function's name. A variadic function has none.
+pub fn arity(name: &str) -> Option<u16> {
+    name.rsplit_once('/')?.1.parse().ok()
+}

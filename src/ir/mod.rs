@@ -1,0 +1,163 @@
+//! The one form that the analyser checks, the encoder emits and the machine runs.
+//!
+//! Nothing here knows how an instruction was spelt: names, brackets, defaults and the 2017
+//! spelling are gone, and jumps are instruction indexes.
+
+mod body;
+pub mod escape;
+mod operand;
+mod uses;
+
+use std::collections::BTreeMap;
+use std::ops::Index;
+
+pub use self::body::{Body, BodyKind, Code, Instruction, Origin, arity};
+pub use self::operand::{
+    Access, Float, GLOBAL_REGISTERS, MIN_CLOSURE_REGISTERS, Operand, Register, STATIC_REGISTERS,
+    Set,
+};
+use crate::source::Span;
+use crate::symbol::{Symbol, Symbols};
+
+/// The names that an executable's main function may have, by arity.
+pub const MAIN_NAMES: [&str; 3] = ["main/0", "main/1", "main/2"];
+
+/// The generated function at which an executable starts.
+pub const ENTRY_NAME: &str = "__entry";
+
+/// The position of a body in its [`Module`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyId(pub u32);
+
+impl BodyId {
+    /// The position, as an index.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A name that a directive declares.
+#[derive(Clone, Copy, Debug)]
+pub struct Declaration {
+    /// The name.
+    pub name: Symbol,
+    /// What the directive says of it.
+    pub kind: Declared,
+    /// Where it was written.
+    pub span: Span,
+}
+
+/// The directives that declare a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Declared {
+    /// `.signature:`
+    Function,
+    /// `.bsignature:`
+    Block,
+    /// `.import: [[static]]`
+    StaticImport,
+    /// `.import: [[dynamic]]`
+    DynamicImport,
+}
+
+/// Bodies, and the strings and declarations that they share.
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    /// Every name and literal.
+    pub symbols: Symbols,
+    /// The `.info:` entries, with escapes decoded.
+    pub metadata: BTreeMap<String, String>,
+    /// Signatures and imports, in source order.
+    pub declarations: Vec<Declaration>,
+    bodies: Vec<Body>,
+    /// The first body of each name, by symbol.
+    definitions: Vec<Option<BodyId>>,
+}
+
+impl Module {
+    /// Every body, in the order in which they ended in the source.
+    pub fn bodies(&self) -> &[Body] {
+        &self.bodies
+    }
+
+    /// The identifier of every body.
+    pub fn body_ids(&self) -> impl DoubleEndedIterator<Item = BodyId> + use<> {
+        (0..self.bodies.len() as u32).map(BodyId)
+    }
+
+    /// A body's instructions, to rewrite.
+    pub fn code_mut(&mut self, id: BodyId) -> &mut Code {
+        &mut self.bodies[id.index()].code
+    }
+
+    /// Keeps the analyser away from a body that turned out to be faulty.
+    pub fn mark_broken(&mut self, id: BodyId) {
+        self.bodies[id.index()].origin = Origin::Broken;
+    }
+
+    /// A body's name.
+    pub fn name_of(&self, id: BodyId) -> &str {
+        &self.symbols[self[id].name]
+    }
+
+    /// The body with this name. Functions and blocks share one namespace.
+    pub fn definition(&self, name: Symbol) -> Option<BodyId> {
+        self.definitions.get(name.index()).copied().flatten()
+    }
+
+    /// The body with this name.
+    pub fn find(&self, name: &str) -> Option<BodyId> {
+        self.definition(self.symbols.get(name)?)
+    }
+
+    /// The bodies that have the name of a main function.
+    pub fn mains(&self) -> impl Iterator<Item = BodyId> {
+        MAIN_NAMES.iter().filter_map(|name| self.find(name))
+    }
+
+    /// The declarations of one kind, in source order.
+    pub fn declared(&self, kind: Declared) -> impl Iterator<Item = &Declaration> {
+        self.declarations.iter().filter(move |declaration| declaration.kind == kind)
+    }
+
+    /// Adds a body. If its name is taken, the earlier body keeps it.
+    pub fn push(&mut self, body: Body) -> BodyId {
+        let id = BodyId(self.bodies.len() as u32);
+        if self.definitions.len() <= body.name.index() {
+            self.definitions.resize(self.symbols.count(), None);
+        }
+        self.definitions[body.name.index()].get_or_insert(id);
+        self.bodies.push(body);
+        id
+    }
+
+    /// Appends another module's bodies, declarations and metadata. The first of equal keys wins.
+    pub fn absorb(&mut self, other: Self) {
+        let renamed = self.symbols.absorb(other.symbols);
+        let rename = |symbol: &mut Symbol| *symbol = renamed[symbol.index()];
+        for mut body in other.bodies {
+            rename(&mut body.name);
+            for operand in body.code.operands_mut() {
+                if let Operand::Literal(symbol) | Operand::Name(symbol) = operand {
+                    rename(symbol);
+                }
+            }
+            self.push(body);
+        }
+        for mut declaration in other.declarations {
+            rename(&mut declaration.name);
+            self.declarations.push(declaration);
+        }
+        for (key, value) in other.metadata {
+            self.metadata.entry(key).or_insert(value);
+        }
+    }
+}
+
+impl Index<BodyId> for Module {
+    type Output = Body;
+
+    fn index(&self, id: BodyId) -> &Body {
+        &self.bodies[id.index()]
+    }
+}

@@ -1,0 +1,39 @@
+//! An assembler for Viua VM with a type-aware static analyser.
+//!
+//! [`check`] takes a source as far as it can and gives its findings; [`Checked::image`] then
+//! gives the module. Nothing outside [`cli`] does any I/O.
+//!
+//! ```
+//! use viua_asm::{Options, Source, check, imports::NoLibraries};
+//!
+//! let text = "\
+//! .function: main/0
+//!     text %1 local \"hello\"
+//!     print %1 local
+//!     izero %0 local
+//!     return
+//! .end
+//! ";
+//! let checked = check(&Source::new("hello.asm", text), &Options::default(), &NoLibraries);
+//! assert!(checked.findings.is_empty());
+//! assert!(checked.image().unwrap().to_bytes().starts_with(b"VIUA\0E"));
+//! ```
+
+pub mod analysis;
+pub mod bytecode;
+pub mod cli;
+pub mod diagnostic;
+pub mod graph;
+pub mod imports;
+pub mod ir;
+pub mod isa;
+pub mod lower;
+mod pipeline;
+pub mod report;
+pub mod source;
+pub mod symbol;
+pub mod syntax;
+pub mod types;
+
+pub use pipeline::{Checked, Depth, Options, Target, check};
+pub use source::Source;

@@ -1,0 +1,167 @@
+//! Marks, and the jumps that wait for them.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use super::Result;
+use super::brackets::Word;
+use super::names::{check_plain, recycle};
+use crate::diagnostic::{Finding, Rule, Suggester};
+use crate::ir::{Code, Operand};
+use crate::isa::{Form, Op};
+use crate::source::Span;
+
+#[derive(Debug)]
+enum Destination {
+    /// An instruction index, which may lie outside the body.
+    Index(i64),
+    /// The mark that the operand's span names.
+    Mark,
+}
+
+#[derive(Debug)]
+struct Pending {
+    instruction: usize,
+    position: usize,
+    destination: Destination,
+}
+
+/// The marks and jumps of one body.
+#[derive(Debug, Default)]
+pub(super) struct Jumps<'s> {
+    marks: FxHashMap<&'s str, (u32, Span)>,
+    pending: Vec<Pending>,
+}
+
+impl<'s> Jumps<'s> {
+    pub fn mark(&mut self, name: &Word<'s>, instruction: usize) -> Result<()> {
+        check_plain("mark", name)?;
+        match self.marks.entry(name.text) {
+            Entry::Vacant(entry) => {
+                entry.insert((instruction as u32, name.span));
+                Ok(())
+            }
+            Entry::Occupied(entry) => {
+                let message = format!("mark `{}` is defined twice", name.text);
+                let finding = Finding::new(Rule::DuplicateDefinition, name.span, message);
+                Err(finding.related(entry.get().1, "first defined here").into())
+            }
+        }
+    }
+
+    /// The operand for a target, which [`Self::resolve`] fills in later.
+    pub fn target(
+        &mut self,
+        word: &Word<'_>,
+        instruction: usize,
+        position: usize,
+    ) -> Result<Operand> {
+        let malformed = || {
+            let message = format!("`{}` is not {}", word.text, Form::Target.description());
+            Box::new(Finding::new(Rule::InvalidJump, word.span, message))
+        };
+        let number = || word.text.parse::<i32>().map(i64::from).map_err(|_| malformed());
+        let destination = match (word.counted, word.text.as_bytes()) {
+            (Some(index), _) => Destination::Index(index.into()),
+            (_, [b'0', b'x', ..]) => {
+                return u32::from_str_radix(&word.text[2..], 16)
+                    .map(Operand::Offset)
+                    .map_err(|_| malformed());
+            }
+            (_, [b'+' | b'-', ..]) => Destination::Index(instruction as i64 + number()?),
+            (_, digits) if digits.iter().all(u8::is_ascii_digit) => Destination::Index(number()?),
+            _ => Destination::Mark,
+        };
+        self.pending.push(Pending { instruction, position, destination });
+        Ok(Operand::Target(0))
+    }
+
+    /// The operand for a target that was left out.
+    pub fn next(&mut self, instruction: usize, position: usize) -> Operand {
+        self.pending.push(Pending {
+            instruction,
+            position,
+            destination: Destination::Index(instruction as i64 + 1),
+        });
+        Operand::Target(0)
+    }
+
+    /// Forgets the targets of an instruction that could not be lowered.
+    pub fn abandon(&mut self, instruction: usize) {
+        while self.pending.pop_if(|pending| pending.instruction == instruction).is_some() {}
+    }
+
+    /// Fills in every target and starts afresh. Returns whether all were valid.
+    ///
+    /// Unless the code is `complete`, its indexes are not those that the author counted.
+    pub fn resolve(
+        &mut self,
+        text: &str,
+        code: &mut Code,
+        complete: bool,
+        findings: &mut Vec<Finding>,
+    ) -> bool {
+        let mut suggester = Suggester::among(self.marks.len());
+        let mut valid = true;
+        for Pending { instruction, position, destination } in self.pending.drain(..) {
+            let span = code.at(instruction).operand_spans[position];
+            let index = match destination {
+                Destination::Index(index) => Ok(index),
+                Destination::Mark => {
+                    let name = &text[span.range()];
+                    self.marks.get(name).map(|&(index, _)| index.into()).ok_or_else(|| {
+                        Finding::new(
+                            Rule::UndefinedName,
+                            span,
+                            format!("this body has no mark `{name}`"),
+                        )
+                        .suggest(suggester.closest(name, self.marks.keys().copied()))
+                    })
+                }
+            };
+            let outcome = match index {
+                Ok(_) if !complete => continue,
+                Ok(index) => check_range(index, instruction, code.len(), span),
+                Err(finding) => Err(finding.into()),
+            };
+            match outcome {
+                Ok(index) => code.set_operand(instruction, position, Operand::Target(index)),
+                Err(finding) => {
+                    findings.push(*finding);
+                    valid = false;
+                }
+            }
+            if valid && position == 2 {
+                findings.extend(useless_branch(code, instruction));
+            }
+        }
+        recycle(&mut self.marks);
+        valid
+    }
+}
+
+fn check_range(index: i64, from: usize, length: usize, span: Span) -> Result<u32> {
+    let message = match usize::try_from(index) {
+        Ok(index) if index == from => "this jump leads to itself",
+        Ok(index) if index < length => return Ok(index as u32),
+        Ok(_) => "this jump leads past the end of its body",
+        Err(_) => "this jump leads before the start of its body",
+    };
+    let note = format!(
+        "it is instruction {from} of {length}, counting from 0 and counting those in brackets"
+    );
+    Err(Finding::new(Rule::InvalidJump, span, message).note(note).into())
+}
+
+fn useless_branch(code: &Code, index: usize) -> Option<Finding> {
+    let branch = code.at(index);
+    (branch.op == Op::If && branch.operands[1] == branch.operands[2]).then(|| {
+        Finding::new(
+            Rule::UselessBranch,
+            branch.span,
+            "both arms of this `if` lead to the same instruction",
+        )
+        .help("correct one of the targets, or use `jump`")
+    })
+}

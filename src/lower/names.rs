@@ -1,0 +1,195 @@
+//! Which names are valid, and the names that `.name:` gives to registers.
+
+use rustc_hash::FxHashMap;
+
+use super::Result;
+use super::brackets::{Phrase, Word, WordKind};
+use crate::diagnostic::{Finding, Rule, Suggester};
+use crate::ir::{Access, Declared, Module};
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug)]
+struct Naming {
+    /// `None` if the `.name:` was faulty, so that its uses are not reported too.
+    index: Option<u16>,
+    span: Span,
+    body: Span,
+}
+
+/// The register names of one outermost body.
+#[derive(Debug, Default)]
+pub(super) struct RegisterNames<'s>(FxHashMap<&'s str, Naming>);
+
+impl<'s> RegisterNames<'s> {
+    pub fn clear(&mut self) {
+        recycle(&mut self.0);
+    }
+
+    /// Lowers `.name: INDEX NAME` in the body whose name stands at `body`.
+    pub fn define(
+        &mut self,
+        body: Span,
+        phrase: &Phrase,
+        words: &[Word<'s>],
+        findings: &mut Vec<Finding>,
+    ) -> Result<()> {
+        let [index @ Word { kind: WordKind::Bare | WordKind::Register(Access::Direct), .. }, name] =
+            words
+        else {
+            let message = "`.name:` needs a register number and a name, as in `.name: 1 total`";
+            return Err(Finding::new(Rule::InvalidOperand, phrase.span, message).into());
+        };
+        check_plain("register", name)?;
+        let index = number(index).unwrap_or_else(|| {
+            let message = format!("`{}` is not a register number", index.text);
+            Err(Finding::new(Rule::InvalidOperand, index.span, message).into())
+        });
+        let defined = index.as_ref().ok().copied();
+        let first =
+            *self.0.entry(name.text).or_insert(Naming { index: defined, span: name.span, body });
+        let index = index?;
+        let repeated = |rule, message| {
+            Finding::new(rule, name.span, message).related(first.span, "first given here")
+        };
+        match first.index {
+            Some(first) if first != index => Err(repeated(
+                Rule::DuplicateDefinition,
+                format!("`{}` already names register {first}", name.text),
+            )
+            .into()),
+            // A nested block may well repeat the names of its owner.
+            Some(_) if first.span != name.span && first.body == body => {
+                findings.push(repeated(
+                    Rule::RedundantDeclaration,
+                    format!("`{}` already names this register", name.text),
+                ));
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The index that a word gives as a number or a name.
+    #[inline]
+    pub fn index(&self, word: &Word<'_>, suggester: &mut Suggester) -> Result<u16> {
+        number(word).unwrap_or_else(|| match self.0.get(word.text) {
+            Some(naming) => Ok(naming.index.unwrap_or(0)),
+            None => Err(Finding::new(
+                Rule::UndefinedName,
+                word.span,
+                format!("no register is named `{}`", word.text),
+            )
+            .help(format!("name one first, as in `.name: iota {}`", word.text))
+            .suggest(suggester.closest(word.text, self.0.keys().copied()))
+            .into()),
+        })
+    }
+}
+
+/// The register index that a word gives as a number, or `None` if it is a name.
+#[inline]
+fn number(word: &Word<'_>) -> Option<Result<u16>> {
+    let index = match word.counted {
+        Some(counted) => u16::try_from(counted).ok(),
+        None if starts_like_number(word.text) => word.text.parse().ok(),
+        None => return None,
+    };
+    Some(index.ok_or_else(|| {
+        let message = format!("`{}` is not a number from 0 to {}", word.text, u16::MAX);
+        Finding::new(Rule::InvalidLiteral, word.span, message).into()
+    }))
+}
+
+fn starts_like_number(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'0'..=b'9' | b'-' | b'+', ..])
+}
+
+/// Empties a map. A large one is replaced, because clearing takes time in its capacity.
+pub(super) fn recycle<K, V>(map: &mut FxHashMap<K, V>) {
+    if map.capacity() > 256 { *map = FxHashMap::default() } else { map.clear() }
+}
+
+fn invalid(what: &str, text: &str, span: Span, help: &str) -> Result<()> {
+    Err(Finding::new(Rule::InvalidName, span, format!("`{text}` is not a valid {what} name"))
+        .help(help)
+        .into())
+}
+
+/// Checks that the name of a register or mark cannot be read as a number.
+pub(super) fn check_plain(what: &str, name: &Word<'_>) -> Result<()> {
+    if name.kind == WordKind::Bare && name.counted.is_none() && !starts_like_number(name.text) {
+        return Ok(());
+    }
+    invalid(
+        what,
+        name.text,
+        name.span,
+        "use a bare word other than `iota` that does not start like a number",
+    )
+}
+
+pub(super) fn check_block(name: &Word<'_>) -> Result<()> {
+    check_plain("block", name)
+}
+
+pub(super) fn check_function(name: &Word<'_>) -> Result<()> {
+    let is_arity = |digits: &str| {
+        digits.is_empty() || (!digits.starts_with('+') && digits.parse::<u16>().is_ok())
+    };
+    if name.text.split_once('/').is_some_and(|(path, arity)| is_path(path) && is_arity(arity)) {
+        return Ok(());
+    }
+    invalid(
+        "function",
+        name.text,
+        name.span,
+        "write the name, a slash and the number of parameters, as in `list::sum/1`",
+    )
+}
+
+pub(super) fn check_module(name: &str, span: Span) -> Result<()> {
+    if is_path(name) {
+        return Ok(());
+    }
+    invalid("module", name, span, "separate its parts with `::`, as in `std::vector`")
+}
+
+/// Whether `text` is identifiers joined by `::`.
+fn is_path(text: &str) -> bool {
+    let is_identifier = |part: &str| {
+        part.starts_with(|first: char| !first.is_numeric())
+            && part.chars().all(|c| c.is_alphanumeric() || c == '_')
+    };
+    let mut rest = text;
+    while let Some((part, after)) = rest.split_once(':') {
+        match after.strip_prefix(':') {
+            Some(after) if is_identifier(part) => rest = after,
+            _ => return false,
+        }
+    }
+    is_identifier(rest)
+}
+
+/// Reports bodies that share a name, and signatures for names that the file defines.
+pub(super) fn check_duplicates(module: &mut Module, findings: &mut Vec<Finding>) {
+    for id in module.body_ids() {
+        if let Some(first) = module.definition(module[id].name).filter(|&first| first != id) {
+            let message = format!("`{}` is defined twice", module.name_of(id));
+            let finding = Finding::new(Rule::DuplicateDefinition, module[id].name_span, message);
+            findings.push(finding.related(module[first].name_span, "first defined here"));
+            module.mark_broken(id);
+        }
+    }
+    for signature in module.declared(Declared::Function).chain(module.declared(Declared::Block)) {
+        if let Some(id) = module.definition(signature.name) {
+            let message = format!(
+                "`{}` needs no signature, because this file defines it",
+                module.name_of(id)
+            );
+            findings.push(
+                Finding::new(Rule::RedundantDeclaration, signature.span, message)
+                    .related(module[id].name_span, "defined here"),
+            );
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! The one path from a source to its findings and its module, which every command takes.
+
+use crate::analysis::{self, Descriptions, World};
+use crate::bytecode::{self, Image};
+use crate::diagnostic::{Finding, Levels, Rule, Severity};
+use crate::imports::{self, Imports, Libraries};
+use crate::ir::{BodyId, Module, Origin};
+use crate::isa::Support;
+use crate::lower::{self, Dialect};
+use crate::source::{Source, Span};
+
+/// What a source is to become.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Target {
+    /// A program, which needs a main function.
+    #[default]
+    Executable,
+    /// A module to link or import.
+    Library,
+    /// An executable if it has a main function, and otherwise a library.
+    Either,
+}
+
+/// How far to analyse.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Depth {
+    /// Not at all.
+    None,
+    /// To find faults.
+    #[default]
+    Check,
+    /// To find faults, and to keep [`Checked::descriptions`].
+    Describe,
+}
+
+/// What to do with a source.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// What it is to become.
+    pub target: Target,
+    /// Its dialect, or `None` to go by its text.
+    pub dialect: Option<Dialect>,
+    /// How far to analyse it.
+    pub depth: Depth,
+    /// Whether no module is wanted, so that the class instructions of 2017 are only warnings.
+    pub verify_only: bool,
+    /// What each rule's findings count as.
+    pub levels: Levels,
+}
+
+/// A source, taken as far as its mistakes allow.
+#[derive(Debug, Default)]
+pub struct Checked {
+    /// What is wrong with it, in source order.
+    pub findings: Vec<Finding>,
+    /// Its bodies, followed by those of the compiled modules that it links or imports.
+    pub module: Module,
+    /// Its main function, if it is an executable.
+    pub main: Option<BodyId>,
+    /// What the analyser believes, if [`Depth::Describe`] asked for it.
+    pub descriptions: Descriptions,
+    imports: Imports,
+}
+
+/// Lowers, links and analyses a source.
+pub fn check(source: &Source, options: &Options, libraries: &dyn Libraries) -> Checked {
+    let mut findings = Vec::new();
+    let mut checked = match lower::lower(source, options.dialect, &mut findings) {
+        Some(module) => check_module(module, source, options, libraries, &mut findings),
+        None => Checked::default(),
+    };
+    options.levels.apply(&mut findings);
+    findings.sort_by_key(|finding| (finding.span.start, finding.severity, finding.rule));
+    checked.findings = findings;
+    checked
+}
+
+fn check_module(
+    mut module: Module,
+    source: &Source,
+    options: &Options,
+    libraries: &dyn Libraries,
+    findings: &mut Vec<Finding>,
+) -> Checked {
+    bytecode::resolve_offsets(&mut module, findings);
+    let imports = imports::resolve(&mut module, libraries, findings);
+    check_support(&module, options, findings);
+    let main = choose_main(&module, &imports, options.target, findings);
+    let world = World { main, is_open: main.is_none() || imports.loads_at_run_time };
+    let descriptions = match options.depth {
+        Depth::None => Descriptions::default(),
+        depth => {
+            analysis::analyse(&module, source.text(), world, depth == Depth::Describe, findings)
+        }
+    };
+    Checked { findings: Vec::new(), module, main, descriptions, imports }
+}
+
+fn check_support(module: &Module, options: &Options, findings: &mut Vec<Finding>) {
+    for body in module.bodies() {
+        for (index, op) in
+            body.code.ops().enumerate().filter(|(_, op)| op.row().support == Support::Removed)
+        {
+            let message = format!(
+                "`{op}` belongs to the classes and objects of 2017, which no current kernel has"
+            );
+            let mut finding = Finding::new(Rule::UnsupportedInstruction, body.code.at(index).span, message)
+                .help("use structs and plain functions; until then the file can be checked but not assembled");
+            finding.severity =
+                if options.verify_only { Severity::Warning } else { Severity::Error };
+            findings.push(finding);
+        }
+    }
+}
+
+fn choose_main(
+    module: &Module,
+    imports: &Imports,
+    target: Target,
+    findings: &mut Vec<Finding>,
+) -> Option<BodyId> {
+    if target == Target::Library {
+        return None;
+    }
+    let mut mains: Vec<_> = module.mains().filter(|&id| imports.is_in_output(id)).collect();
+    mains.sort_unstable();
+    // A main function could be hidden by a line that failed to parse, or lie in a module that failed to load.
+    let may_be_hidden = findings.iter().any(|finding| {
+        matches!(finding.rule, Rule::InvalidImport | Rule::InvalidSyntax | Rule::InvalidName)
+    });
+    match mains[..] {
+        [] if target == Target::Executable && !may_be_hidden => {
+            let finding = Finding::new(
+                Rule::MissingMain,
+                Span::default(),
+                "this executable has no main function",
+            );
+            findings.push(
+                finding.help(
+                    "define `main/0`, `main/1` or `main/2`, or pass `--lib` to make a library",
+                ),
+            );
+        }
+        [first, second, ..] => {
+            let message = format!(
+                "`{}` and `{}` cannot both be the main function",
+                module.name_of(first),
+                module.name_of(second)
+            );
+            let blamed = if module[second].origin == Origin::Compiled { first } else { second };
+            findings.push(Finding::new(
+                Rule::DuplicateDefinition,
+                module[blamed].name_span,
+                message,
+            ));
+        }
+        _ => {}
+    }
+    mains.first().copied()
+}
+
+impl Checked {
+    /// Whether any finding is an error.
+    pub fn has_errors(&self) -> bool {
+        self.findings.iter().any(Finding::is_error)
+    }
+
+    /// The linked module, unless there are errors or instructions that have no opcode.
+    pub fn image(&self) -> Option<Image> {
+        let unsupported = || {
+            self.module
+                .bodies()
+                .iter()
+                .flat_map(|body| body.code.ops())
+                .any(|op| op.opcode().is_none())
+        };
+        if self.has_errors() || unsupported() {
+            return None;
+        }
+        let main = self.main.map(|id| self.module[id].name);
+        let mut image = bytecode::encode(&self.module, main, |id| self.is_own(id));
+        image.dynamic_imports.extend(self.imports.dynamic.iter().cloned());
+        self.imports.linked.iter().for_each(|library| bytecode::link(&mut image, library));
+        Some(image)
+    }
+
+    /// How many bytes of code the source's own bodies take.
+    pub fn code_size(&self) -> usize {
+        bytecode::code_size(&self.module, |id| self.is_own(id))
+    }
+
+    fn is_own(&self, id: BodyId) -> bool {
+        self.module[id].origin != Origin::Compiled
+    }
+}

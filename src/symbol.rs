@@ -1,0 +1,70 @@
+//! Interned names and literals.
+
+use std::ops::Index;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::isa::Tag;
+
+/// A string of a [`Symbols`] table. Equal strings have equal symbols.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Symbol(u32);
+
+impl Symbol {
+    /// The symbol's position in its table.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Every table starts with the kernel's tags, so they need no lookup.
+impl From<Tag> for Symbol {
+    fn from(tag: Tag) -> Self {
+        Self(tag as u32)
+    }
+}
+
+/// The strings of one module.
+#[derive(Clone, Debug)]
+pub struct Symbols(IndexSet<Box<str>, FxBuildHasher>);
+
+impl Default for Symbols {
+    fn default() -> Self {
+        Self(Tag::ALL.iter().map(|tag| tag.name().into()).collect())
+    }
+}
+
+impl Symbols {
+    /// The symbol of `text`, added if it is new.
+    pub fn intern(&mut self, text: &str) -> Symbol {
+        self.get(text).unwrap_or_else(|| self.insert(text.into()))
+    }
+
+    /// The symbol of `text`, if it has one.
+    pub fn get(&self, text: &str) -> Option<Symbol> {
+        self.0.get_index_of(text).map(|index| Symbol(index as u32))
+    }
+
+    /// How many symbols there are.
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Adds another table's strings, and returns their new symbols by old index.
+    pub fn absorb(&mut self, other: Self) -> Vec<Symbol> {
+        other.0.into_iter().map(|text| self.insert(text)).collect()
+    }
+
+    fn insert(&mut self, text: Box<str>) -> Symbol {
+        Symbol(self.0.insert_full(text).0 as u32)
+    }
+}
+
+impl Index<Symbol> for Symbols {
+    type Output = str;
+
+    fn index(&self, symbol: Symbol) -> &str {
+        &self.0[symbol.index()]
+    }
+}
