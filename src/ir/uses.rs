@@ -2,6 +2,7 @@
 
 use crate::graph::Graph;
 use crate::ir::{BodyId, Module, Operand};
+use crate::isa::Op;
 
 impl Module {
     /// The bodies that one names: in calls, function values, closures, processes, deferred calls,
@@ -18,5 +19,20 @@ impl Module {
         let mut graph = Graph::default();
         self.body_ids().for_each(|user| graph.push(self.used_by(user).map(|used| used.0)));
         graph
+    }
+
+    /// For each body, whether a run that starts at `main` can need it.
+    ///
+    /// A module that is loaded at run time can name any body, whatever the copy at hand names. So
+    /// every body is live if the program `is_open` to such modules, or can reach an `import`.
+    pub fn live_bodies(&self, main: BodyId, is_open: bool) -> Vec<bool> {
+        if !is_open {
+            let live = self.use_graph().reachable([main.0]);
+            let imports = |id: BodyId| self[id].code.ops().any(|op| op == Op::Import);
+            if !self.body_ids().any(|id| live[id.index()] && imports(id)) {
+                return live;
+            }
+        }
+        vec![true; self.bodies().len()]
     }
 }
