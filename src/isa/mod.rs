@@ -78,6 +78,10 @@ pub struct Row {
     pub control: Control,
     /// What it can raise of its own.
     pub throws: Option<Throws>,
+    /// The other exceptions that can come out of it, in Markdown.
+    pub relays: Option<&'static str>,
+    /// What the analyser learns from it beyond its operands' and result's types, in Markdown.
+    pub concludes: Option<&'static str>,
     /// Whether the kernel can run it.
     pub support: Support,
     /// What it does, in Markdown.

@@ -33,6 +33,8 @@ impl Row {
             yields: Yields::Nothing,
             control: Control::Next,
             throws: None,
+            relays: None,
+            concludes: None,
             support: Support::Implemented,
             prose: prose.trim_ascii(),
         }
@@ -48,6 +50,14 @@ impl Row {
 
     const fn throws(self, tag: Tag, when: &'static str) -> Self {
         Self { throws: Some(Throws { tag, when }), ..self }
+    }
+
+    const fn relays(self, what: &'static str) -> Self {
+        Self { relays: Some(what), ..self }
+    }
+
+    const fn concludes(self, what: &'static str) -> Self {
+        Self { concludes: Some(what), ..self }
     }
 
     const fn reserved(self) -> Self {
@@ -130,6 +140,10 @@ const ZERO_DIVISOR: &str = "the divisor is zero";
 const NO_ELEMENT: &str = "the vector has no element at the index";
 const NO_FIELD: &str = "the struct has no such field";
 const TIMED_OUT: &str = "the timeout passes first";
+const FROM_CALLEE: &str = "Whatever the function throws and does not catch.";
+const NEW_ELEMENT: &str = "The vector's elements include the type of `value`.";
+const FITS_SIGNATURE: &str = "Each argument in the frame has a type that the function accepts.";
+const FILLS_SLOT: &str = "The closure's register `slot` has the type of `source`.";
 
 instructions! {
     /// Does nothing.
@@ -207,10 +221,10 @@ instructions! {
         immediate("count", Form::Count).omitted(Omitted::Zero),
     ] => Yields::Value(K::VECTOR);
     /// Inserts a value before an index, or at the front. A negative index counts from the end.
-    Vinsert "vinsert" [mutate("vector", K::VECTOR), STORED, POSITION],
+    Vinsert "vinsert" [mutate("vector", K::VECTOR), STORED, POSITION], concludes(NEW_ELEMENT),
         throws(Tag::OutOfBounds, "the index lies past the end");
     /// Appends a value to a vector.
-    Vpush "vpush" [mutate("vector", K::VECTOR), STORED];
+    Vpush "vpush" [mutate("vector", K::VECTOR), STORED], concludes(NEW_ELEMENT);
     /// Takes out the element at an index, or the last. A negative index counts from the end.
     Vpop "vpop" [TARGET_OR_VOID, mutate("vector", K::VECTOR), POSITION.set_of_first()]
         => Yields::Varies("the element"), throws(Tag::OutOfBounds, NO_ELEMENT);
@@ -357,13 +371,16 @@ instructions! {
     /// Points at a value. The pointer expires when that value is destroyed or sent away.
     Ptr "ptr" [TARGET, read("source", K::ANY).set_of_first()] => Yields::PointerTo("the source");
     /// Tests whether a pointer's target still exists.
-    Ptrlive "ptrlive" [TARGET, read("pointer", K::POINTER)] => BOOLEAN;
+    Ptrlive "ptrlive" [TARGET, read("pointer", K::POINTER)] => BOOLEAN,
+        concludes("Where an `if` finds `target` true, the pointer has not expired.");
     /// Exchanges the contents of two registers, either of which may be empty.
-    Swap "swap" [probe("left"), probe("right").set_of_first()];
+    Swap "swap" [probe("left"), probe("right").set_of_first()],
+        concludes("Each register has what the other had, with its type.");
     /// Destroys a value, leaving its register empty.
     Delete "delete" [consume("value", K::ANY)];
     /// Tests whether a register is empty.
-    Isnull "isnull" [TARGET, probe("source").set_of_first()] => BOOLEAN;
+    Isnull "isnull" [TARGET, probe("source").set_of_first()] => BOOLEAN,
+        concludes("Where an `if` finds `target` true, `source` is empty; where false, it is not.");
     /// Writes a value and a newline to standard output.
     Print "print" [read("value", K::ANY)];
     /// Writes a value to standard output, without a newline.
@@ -371,9 +388,9 @@ instructions! {
     /// Shares a register with a closure: from then on, what either one stores, the other sees.
     Capture "capture" capture(false, read("source", K::ANY).no_pointer());
     /// Puts a copy of a value in a register of a closure.
-    Capturecopy "capturecopy" capture(true, read("source", K::COPYABLE));
+    Capturecopy "capturecopy" capture(true, read("source", K::COPYABLE)), concludes(FILLS_SLOT);
     /// Moves a value into a register of a closure.
-    Capturemove "capturemove" capture(true, consume("source", K::ANY));
+    Capturemove "capturemove" capture(true, consume("source", K::ANY)), concludes(FILLS_SLOT);
     /// Makes a closure with empty registers, which keep their values from call to call. It has as
     /// many as its maker, and at least 16.
     Closure "closure" [TARGET, FUNCTION_NAME] => Yields::Value(K::CLOSURE);
@@ -383,9 +400,10 @@ instructions! {
     Frame "frame" [immediate("count", Form::Count).omitted(Omitted::Zero)];
     /// Calls a function with the pending frame. Its result is what it leaves in local register 0.
     Call "call" [RESULT, CALLEE] => Yields::Varies("the function's result"),
+        concludes(FITS_SIGNATURE), relays(FROM_CALLEE),
         throws(Tag::Exception, "a result is asked for and the function gives none");
     /// Replaces this call with a call of another function, after running any deferred calls.
-    Tailcall "tailcall" [CALLEE], control(Control::Exit);
+    Tailcall "tailcall" [CALLEE], control(Control::Exit), relays(FROM_CALLEE);
     /// Sets the pending frame aside, to call a function with it when this call ends in any way.
     Defer "defer" [PLAIN_CALLEE];
     /// Gives this call a new set of `count` empty local registers.
@@ -401,6 +419,7 @@ instructions! {
     /// Raises `Exception` when the timeout passes first.
     Join "join" [TARGET_OR_VOID, read("process", K::PID), TIMEOUT.omitted(Omitted::Infinity)]
         => Yields::Varies("the process's result"),
+        relays("`Exception` when the timeout passes first, and whatever ended the process."),
         throws(Tag::CannotBeJoined, "the process is detached or already joined");
     /// Moves a value into a process's mailbox. Pointers to it, and within it, expire.
     Send "send" [read("process", K::PID), consume("message", K::ANY).set_of_first()];
@@ -420,7 +439,8 @@ instructions! {
         immediate("else", Form::Target).omitted(Omitted::Next),
     ], control(Control::Jump);
     /// Raises an exception. Any other value is first wrapped in one, tagged with its type's name.
-    Throw "throw" [consume("value", K::ANY)], control(Control::Exit);
+    Throw "throw" [consume("value", K::ANY)], control(Control::Exit),
+        relays("The exception in `value`, or one tagged with its type, such as `Integer`.");
     /// Adds to the pending `try` a handler for exceptions with exactly this tag.
     Catch "catch" [immediate("tag", Form::Tag), immediate("handler", Form::Block)];
     /// Takes the exception that the running handler caught.
@@ -428,12 +448,13 @@ instructions! {
     /// Starts a list of handlers, for the next `enter` to use up.
     Try "try" [];
     /// Runs a block under the pending handlers. The block shares this function's registers.
-    Enter "enter" [immediate("block", Form::Block)], control(Control::Enter);
+    Enter "enter" [immediate("block", Form::Block)], control(Control::Enter),
+        relays("Whatever the block throws and no handler catches, and whatever a handler throws.");
     /// Ends a block or handler, continuing after the `enter`.
     Leave "leave" [], control(Control::Exit);
     /// Loads a module from the library path while the program runs.
     Import "import" [immediate("module", Form::Module)],
-        throws(Tag::Exception, "the module cannot be loaded");
+        throws(Tag::Link, "the module cannot be found or opened");
     /// Stores an atom: a name that can be compared, and used as a struct key or exception tag.
     Atom "atom" [TARGET, immediate("value", Form::Atom)] => Yields::Value(K::ATOM);
     /// Tests whether two atoms are the same.
@@ -441,7 +462,8 @@ instructions! {
     /// Makes a struct with no fields.
     Struct "struct" [TARGET] => Yields::Value(K::STRUCT);
     /// Sets a field, destroying the value that it had.
-    Structinsert "structinsert" [mutate("struct", K::STRUCT), KEY, STORED];
+    Structinsert "structinsert" [mutate("struct", K::STRUCT), KEY, STORED],
+        concludes("If the key is known, the struct has that field, with the type of `value`.");
     /// Takes a field out of a struct.
     Structremove "structremove" [TARGET_OR_VOID, mutate("struct", K::STRUCT), KEY]
         => Yields::Varies("the field's value"), throws(Tag::InvalidFieldAccess, NO_FIELD);

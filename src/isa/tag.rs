@@ -38,6 +38,7 @@ tags! {
     EmptyException "Empty_exception",
     CannotBeJoined "Process_cannot_be_joined",
     NotCopyable "Not_copyable",
+    Link "LinkException",
     Integer "Integer",
     Float "Float",
     Boolean "Boolean",

@@ -148,6 +148,16 @@ pub(super) fn no_counterpart(span: Span, message: &str) -> Box<Finding> {
     Finding::new(Rule::UnsupportedInstruction, span, message).into()
 }
 
+/// Whether 2017 had no instruction with this mnemonic.
+#[inline]
+pub fn is_newer_than_2017(op: Op) -> bool {
+    matches!(op, Op::Integer | Op::Float | Op::String | Op::Vector | Op::AllocateRegisters)
+        || matches!(op, Op::Ptrlive | Op::Pideq | Op::Structat)
+        || matches!(op, Op::BitsOfInteger | Op::IntegerOfBits | Op::Bitswidth)
+        || (Op::Bitseq..=Op::Saturatingudiv).contains(&op)
+        || (Op::Exception..=Op::IoCancel).contains(&op)
+}
+
 /// What a file's text says of its dialect.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Evidence {
@@ -166,18 +176,7 @@ impl Evidence {
     pub fn saw(&mut self, op: Op) {
         self.allocates |= op == Op::AllocateRegisters;
         self.old |= op.row().support == Support::Removed;
-        self.new |= matches!(
-            op,
-            Op::Integer
-                | Op::Float
-                | Op::String
-                | Op::Vector
-                | Op::Ptrlive
-                | Op::Pideq
-                | Op::Structat
-        ) || matches!(op, Op::BitsOfInteger | Op::IntegerOfBits)
-            || (Op::Wrapincrement..=Op::Saturatingudiv).contains(&op)
-            || (Op::Exception..=Op::IoCancel).contains(&op);
+        self.new |= is_newer_than_2017(op);
     }
 
     pub fn merge(&mut self, other: Self) {

@@ -17,7 +17,7 @@ mod names;
 
 use rayon::prelude::*;
 
-pub use self::dialect::{Dialect, OLD_SPELLINGS, OldSpelling};
+pub use self::dialect::{Dialect, OLD_SPELLINGS, OldSpelling, is_newer_than_2017};
 use self::items::Fragment;
 use crate::diagnostic::{Finding, Rule};
 use crate::ir::Module;
