@@ -2,7 +2,7 @@
 
 use crate::analysis::{self, Descriptions, World};
 use crate::bytecode::{self, Image};
-use crate::diagnostic::{Finding, Levels, Rule, Severity};
+use crate::diagnostic::{Finding, Levels, Outline, Rule, Severity};
 use crate::imports::{self, Imports, Libraries};
 use crate::ir::{BodyId, Module, Origin};
 use crate::isa::Support;
@@ -59,6 +59,8 @@ pub struct Checked {
     pub main: Option<BodyId>,
     /// What the analyser believes, if [`Depth::Describe`] asked for it.
     pub descriptions: Descriptions,
+    /// Which function each finding lies in. It is empty if there are none.
+    pub outline: Outline,
     imports: Imports,
 }
 
@@ -69,10 +71,17 @@ pub fn check(source: &Source, options: &Options, libraries: &dyn Libraries) -> C
         Some(module) => check_module(module, source, options, libraries, &mut findings),
         None => Checked::default(),
     };
+    if !findings.is_empty() {
+        checked.outline = outline(&checked.module);
+    }
     options.levels.apply(&mut findings);
     findings.sort_by_key(|finding| (finding.span.start, finding.severity, finding.rule));
     checked.findings = findings;
     checked
+}
+
+fn outline(module: &Module) -> Outline {
+    module.body_ids().map(|id| (module[id].span, module.name_of(id))).collect()
 }
 
 fn check_module(
@@ -93,7 +102,7 @@ fn check_module(
             analysis::analyse(&module, source.text(), world, depth == Depth::Describe, findings)
         }
     };
-    Checked { findings: Vec::new(), module, main, descriptions, imports }
+    Checked { module, main, descriptions, imports, ..Checked::default() }
 }
 
 fn check_support(module: &Module, options: &Options, findings: &mut Vec<Finding>) {

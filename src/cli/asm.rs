@@ -1,6 +1,6 @@
 //! `asm`: the assembler.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -8,10 +8,11 @@ use clap::{Parser, ValueEnum};
 
 use super::files::{self, LibraryPath};
 use super::options::SourceArgs;
+use super::output::ReportArgs;
 use super::{Failure, Verdict, finish};
 use crate::diagnostic::{Level, Levels, Rule};
 use crate::ir::escape;
-use crate::{Checked, Depth, Options, Target, check, report};
+use crate::{Checked, Depth, Options, Target, check};
 
 /// Checks a Viua VM assembly file and assembles it into a module.
 #[derive(Debug, Parser)]
@@ -59,9 +60,8 @@ pub(super) struct Args {
     #[arg(short = 'W', value_name = "CHECK")]
     silenced: Vec<Silenced>,
 
-    /// How to print findings
-    #[arg(long, default_value = "full")]
-    format: Format,
+    #[command(flatten)]
+    report: ReportArgs,
 
     #[command(flatten)]
     source: SourceArgs,
@@ -71,12 +71,6 @@ pub(super) struct Args {
 enum Silenced {
     UnusedValue,
     UnusedRegister,
-}
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum Format {
-    Full,
-    Concise,
 }
 
 /// Runs `asm` on the process's arguments.
@@ -95,9 +89,7 @@ impl Args {
             &LibraryPath { given, ..LibraryPath::from_environment() },
         );
 
-        let mut stderr = BufWriter::new(io::stderr().lock());
-        report::concise(&mut stderr, &source, &checked.findings)?;
-        stderr.flush()?;
+        self.report.print(&source, &checked)?;
         let verdict = if checked.has_errors() {
             Verdict::Fault
         } else {

@@ -1,8 +1,11 @@
 //! The commands: arguments, files and every other kind of I/O.
 
 pub mod asm;
+mod completions;
+mod explain;
 mod files;
 mod options;
+mod output;
 pub mod viua;
 
 use std::io::{self, Write};

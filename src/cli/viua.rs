@@ -1,22 +1,29 @@
-//! `viua`: every command but the assembler.
+//! `viua`: every command but the assembler. Each has a file of its own.
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use super::finish;
+
 /// Tools for Viua VM assembly.
 #[derive(Debug, Parser)]
-#[command(name = "viua", version)]
+#[command(name = "viua", version, args_override_self = true)]
 pub(super) struct Args {
     #[command(subcommand)]
     command: Command,
 }
 
 #[derive(Debug, Subcommand)]
-enum Command {}
+enum Command {
+    Explain(super::explain::Args),
+    Completions(super::completions::Args),
+}
 
 /// Runs `viua` on the process's arguments.
 pub fn main() -> ExitCode {
-    let _ = Args::try_parse();
-    ExitCode::from(2)
+    finish(match Args::parse().command {
+        Command::Explain(args) => args.run(),
+        Command::Completions(args) => args.run(),
+    })
 }

@@ -1,12 +1,14 @@
 //! Findings, as typed values. Knows neither how they are found nor how they are drawn.
 
 mod levels;
+mod outline;
 mod rule;
 mod suggest;
 
 use std::fmt;
 
 pub use self::levels::{Level, Levels};
+pub use self::outline::Outline;
 pub use self::rule::{Class, Rule};
 pub use self::suggest::{Suggester, closest};
 use crate::source::Span;
@@ -36,6 +38,13 @@ pub struct Label {
     pub span: Span,
     /// The words.
     pub text: String,
+}
+
+impl Label {
+    /// Whether the place is in the source, rather than in a compiled module.
+    pub fn is_in_source(&self) -> bool {
+        self.span != Span::default()
+    }
 }
 
 /// An edit that removes a finding and leaves the behaviour of a working program as it was.
@@ -127,6 +136,11 @@ impl Finding {
     #[must_use]
     pub fn fix(self, span: Span, replacement: impl Into<String>) -> Self {
         Self { fix: Some(Fix { span, replacement: replacement.into() }), ..self }
+    }
+
+    /// Whether it is about the whole file, rather than a place in it.
+    pub fn is_about_file(&self) -> bool {
+        self.span == Span::default()
     }
 
     /// Whether the finding stops the build.

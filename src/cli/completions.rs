@@ -1,0 +1,40 @@
+//! `viua completions`.
+
+use std::io::{self, Write};
+
+use clap::{CommandFactory, ValueEnum};
+use clap_complete::Shell;
+
+use super::{Failure, Verdict};
+
+/// Print a completion script for a shell
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {
+    /// The shell that is to read it
+    shell: Shell,
+
+    /// The program to complete
+    #[arg(default_value = "viua")]
+    program: Program,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Program {
+    Viua,
+    Asm,
+}
+
+impl Args {
+    pub fn run(&self) -> Result<Verdict, Failure> {
+        let mut command = match self.program {
+            Program::Viua => super::viua::Args::command(),
+            Program::Asm => super::asm::Args::command(),
+        };
+        let name = command.get_name().to_owned();
+        // The generator panics if its writer fails.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut command, name, &mut script);
+        io::stdout().write_all(&script)?;
+        Ok(Verdict::Success)
+    }
+}

@@ -1,0 +1,47 @@
+//! `viua explain`.
+
+use std::io::{self, Write};
+
+use super::{Failure, Verdict};
+use crate::diagnostic::{Rule, closest};
+
+/// Explain a rule
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {
+    /// A rule, such as `empty-register` [default: list the rules]
+    name: Option<String>,
+}
+
+impl Args {
+    pub fn run(&self) -> Result<Verdict, Failure> {
+        let text = match &self.name {
+            Some(name) => explanation(name).ok_or_else(|| unknown(name))?,
+            None => rule_list(),
+        };
+        io::stdout().write_all(text.as_bytes())?;
+        Ok(Verdict::Success)
+    }
+}
+
+fn explanation(name: &str) -> Option<String> {
+    Rule::from_name(name).map(rule_page)
+}
+
+fn unknown(name: &str) -> Failure {
+    let names = Rule::ALL.iter().map(|rule| rule.name());
+    let advice = closest(name, names).map_or("`viua explain` lists the rules".into(), |meant| {
+        format!("did you mean `{meant}`?")
+    });
+    Failure::Usage(format!("there is nothing to explain by the name `{name}`; {advice}"))
+}
+
+fn rule_page(rule: Rule) -> String {
+    format!("# {rule}\n\n{}\n", rule.summary())
+}
+
+fn rule_list() -> String {
+    let row = |rule: &Rule| {
+        format!("{:<24} {:<8} {}\n", rule.name(), rule.severity().to_string(), rule.summary())
+    };
+    Rule::ALL.iter().map(row).collect()
+}
