@@ -23,6 +23,7 @@ pub mod analysis;
 pub mod bytecode;
 pub mod cli;
 pub mod diagnostic;
+pub mod disassemble;
 pub mod graph;
 pub mod imports;
 pub mod ir;

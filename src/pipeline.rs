@@ -1,7 +1,7 @@
 //! The one path from a source to its findings and its module, which every command takes.
 
 use crate::analysis::{self, Descriptions, World};
-use crate::bytecode::{self, Image};
+use crate::bytecode::{self, Image, Savings};
 use crate::diagnostic::{Finding, Levels, Outline, Rule, Severity};
 use crate::imports::{self, Imports, Libraries};
 use crate::ir::{BodyId, Module, Origin};
@@ -92,9 +92,12 @@ fn check_module(
     findings: &mut Vec<Finding>,
 ) -> Checked {
     bytecode::resolve_offsets(&mut module, findings);
-    let imports = imports::resolve(&mut module, libraries, findings);
+    let imports = imports::resolve(&mut module, source, libraries, findings);
     check_support(&module, options, findings);
     let main = choose_main(&module, &imports, options.target, findings);
+    if options.depth != Depth::None {
+        imports::check_signatures(&module, &imports, main, libraries, findings);
+    }
     let world = World { main, is_open: main.is_none() || imports.loads_at_run_time };
     let descriptions = match options.depth {
         Depth::None => Descriptions::default(),
@@ -191,6 +194,18 @@ impl Checked {
         image.dynamic_imports.extend(self.imports.dynamic.iter().cloned());
         self.imports.linked.iter().for_each(|library| bytecode::link(&mut image, library));
         Some(image)
+    }
+
+    /// Drops from this source's `image` the functions and blocks that its entry point cannot reach.
+    ///
+    /// Returns `None`, and drops nothing, if code outside the image could name any of them.
+    pub fn strip_unused(&self, image: &mut Image) -> Option<Savings> {
+        let live = self.module.live_bodies(self.main?, !self.imports.dynamic.is_empty());
+        let is_live = |id: BodyId| live[id.index()];
+        if self.imports.loads_at_run_time && self.module.body_ids().all(is_live) {
+            return None;
+        }
+        Some(bytecode::strip(image, |name| self.module.find(name).is_none_or(is_live)))
     }
 
     /// How many bytes of code the source's own bodies take.

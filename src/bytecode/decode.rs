@@ -1,8 +1,10 @@
 //! From an [`Image`] to the IR.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::ops::Range;
 
+use super::image::Extent;
 use super::reader::{FormatError, Reader, Result};
 use super::{Image, marker};
 use crate::ir::{
@@ -13,6 +15,29 @@ use crate::isa::{Control, Form, MAX_OPERANDS, Op};
 use crate::source::Span;
 use crate::symbol::Symbols;
 
+/// A module's file, read and checked.
+#[derive(Clone, Debug)]
+pub struct Decoded {
+    /// Its tables and code. The jump table is the true one, whatever the file lists: the reference
+    /// leaves out the jumps of the libraries that it links into a library.
+    pub image: Image,
+    /// Its bodies, as [`decode`] gives them.
+    pub module: Module,
+}
+
+impl Decoded {
+    /// Parses and decodes a module's file.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are no module, or a truncated or corrupt one.
+    pub fn read(bytes: &[u8]) -> Result<Self> {
+        let image = Image::parse(bytes)?;
+        let (module, jumps) = decode_with_jumps(&image, bytes.len() - image.code.len())?;
+        Ok(Self { image: Image { jumps, ..image }, module })
+    }
+}
+
 /// Decodes every body of a module, in the order of their code, `__entry` included.
 ///
 /// A module does not tell closures from functions, so one that does not start with
@@ -22,6 +47,10 @@ use crate::symbol::Symbols;
 ///
 /// If the code is not a sequence of whole instructions whose jumps stay within their bodies.
 pub fn decode(image: &Image) -> Result<Module> {
+    decode_with_jumps(image, image.header().len()).map(|(module, _)| module)
+}
+
+fn decode_with_jumps(image: &Image, header_size: usize) -> Result<(Module, Vec<usize>)> {
     let mut module = Module::default();
     module.metadata.extend(image.metadata.iter().cloned());
     let declared = [
@@ -39,25 +68,25 @@ pub fn decode(image: &Image) -> Result<Module> {
         }
     }
 
-    let blocks = image.blocks.iter().map(|entry| (entry, true));
-    let mut entries: Vec<_> =
-        blocks.chain(image.functions.iter().map(|entry| (entry, false))).collect();
-    entries.sort_by_key(|(entry, _)| entry.offset);
-    let ends = entries.iter().skip(1).map(|(entry, _)| entry.offset).chain([image.code.len()]);
     let mut decoder = Decoder {
         code: &image.code,
-        header_size: image.header().len(),
+        header_size,
         starts: Vec::new(),
+        jumps: Vec::new(),
         scratch: Code::default(),
     };
-    for (&(entry, is_block), end) in entries.iter().zip(ends) {
-        let code = decoder.body(entry.offset..end, &mut module.symbols)?;
+    for Extent { entry, is_block, range } in image.extents() {
+        let name = module.symbols.intern(&entry.name);
+        if module.definition(name).is_some() {
+            let problem = format!("`{}` is defined a second time", entry.name.escape_debug());
+            return Err(FormatError { offset: header_size + range.start, problem });
+        }
+        let code = decoder.body(range, &mut module.symbols)?;
         let kind = match code.ops().next() {
             _ if is_block => BodyKind::Block,
             Some(Op::AllocateRegisters) => BodyKind::Function,
             _ => BodyKind::Closure,
         };
-        let name = module.symbols.intern(&entry.name);
         module.push(Body {
             name,
             kind,
@@ -67,7 +96,12 @@ pub fn decode(image: &Image) -> Result<Module> {
             code,
         });
     }
-    Ok(module)
+    if let Some(stray) = image.jumps.iter().find(|jump| decoder.jumps.binary_search(jump).is_err())
+    {
+        let problem = "the jump table lists this place, where no jump address starts".into();
+        return Err(FormatError { offset: header_size + stray, problem });
+    }
+    Ok((module, decoder.jumps))
 }
 
 struct Decoder<'a> {
@@ -75,6 +109,8 @@ struct Decoder<'a> {
     header_size: usize,
     /// The code offset of each instruction of the current body.
     starts: Vec<usize>,
+    /// The code offset of every jump address so far.
+    jumps: Vec<usize>,
     scratch: Code,
 }
 
@@ -91,6 +127,9 @@ impl Decoder<'_> {
             let params = op.row().params;
             let mut operands = [Operand::Void; MAX_OPERANDS];
             for (slot, param) in operands.iter_mut().zip(params) {
+                if param.form == Form::Target {
+                    self.jumps.push(reader.offset() - self.header_size);
+                }
                 *slot = operand(&mut reader, param.form, symbols)?;
             }
             self.scratch.synthesise(op, &operands[..params.len()], Span::default());
@@ -184,11 +223,27 @@ fn operand(reader: &mut Reader<'_>, form: Form, symbols: &mut Symbols) -> Result
 }
 
 /// A literal with the same meaning, in which bytes that are not UTF-8 are `\xhh`.
-fn escape_non_unicode(bytes: &[u8]) -> String {
+fn escape_non_unicode(bytes: &[u8]) -> Cow<'_, str> {
+    if let Ok(literal) = str::from_utf8(bytes) {
+        return literal.into();
+    }
     let mut literal = String::new();
     for chunk in bytes.utf8_chunks() {
-        literal += chunk.valid();
+        let valid = chunk.valid();
+        // The kernel drops a backslash before such a byte; kept, it would escape the new one.
+        let dangling = (valid.len() - valid.trim_end_matches('\\').len()) % 2;
+        literal += &valid[..valid.len() - dangling];
         literal.extend(chunk.invalid().escape_ascii().map(char::from));
     }
-    literal
+    literal.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bytes_outside_unicode_keep_their_meaning() {
+        assert_eq!(escape_non_unicode(b"a\xe9 \\\xe9 \\\\\xe9"), r"a\xe9 \xe9 \\\xe9");
+    }
 }

@@ -25,18 +25,19 @@ pub fn encode(module: &Module, main: Option<Symbol>, keep: impl Fn(BodyId) -> bo
         ..Image::default()
     };
     let mut encoder = Encoder::new(&module.symbols);
-    for id in layout(module).filter(|&id| keep(id)) {
-        let table = if module[id].kind == BodyKind::Block {
-            &mut image.blocks
-        } else {
-            &mut image.functions
-        };
-        table.push(Entry { name: module.name_of(id).into(), offset: encoder.out.len() });
-        encoder.body(&module[id].code);
-    }
-    if let Some(main) = main {
-        image.functions.push(Entry { name: ENTRY_NAME.into(), offset: encoder.out.len() });
-        encoder.body(&entry_function(main, arity(&module.symbols[main]).unwrap_or(0)));
+    let mut place = |name: &str, kind, code: &Code| {
+        let table = if kind == BodyKind::Block { &mut image.blocks } else { &mut image.functions };
+        table.push(Entry { name: name.into(), offset: encoder.out.len() });
+        encoder.body(code);
+    };
+    let entry = main.map(|main| entry_function(main, arity(&module.symbols[main]).unwrap_or(0)));
+    for (bodies, entry) in layout(module).into_iter().zip([entry, None]) {
+        for id in bodies.into_iter().filter(|&id| keep(id)) {
+            place(module.name_of(id), module[id].kind, &module[id].code);
+        }
+        if let Some(entry) = entry {
+            place(ENTRY_NAME, BodyKind::Function, &entry);
+        }
     }
     Image { jumps: encoder.jumps, code: encoder.out, ..image }
 }
@@ -54,7 +55,7 @@ pub fn resolve_offsets(module: &mut Module, findings: &mut Vec<Finding>) {
     }
     let mut resolved = Vec::new();
     let mut encoder = Encoder::new(&module.symbols);
-    for id in layout(module) {
+    for id in layout(module).concat() {
         encoder.body(&module[id].code);
         for (index, instruction) in module[id].code.iter().enumerate() {
             for (position, &operand) in instruction.operands.iter().enumerate() {
@@ -92,10 +93,13 @@ pub fn resolve_offsets(module: &mut Module, findings: &mut Vec<Finding>) {
     }
 }
 
-/// The bodies in the order of their code.
-fn layout(module: &Module) -> impl Iterator<Item = BodyId> {
-    let of_kind = move |kind| module.body_ids().filter(move |&id| module[id].kind == kind);
-    [BodyKind::Block, BodyKind::Function, BodyKind::Closure].into_iter().flat_map(of_kind)
+/// The bodies in the order of their code: those before the entry function, and those after it.
+fn layout(module: &Module) -> [Vec<BodyId>; 2] {
+    let linked = module.linked_bodies();
+    let (after, mut before): (Vec<_>, Vec<_>) =
+        module.body_ids().partition(|id| linked[id.index()]);
+    before.sort_by_key(|&id| module[id].kind);
+    [before, after]
 }
 
 /// The function that passes the command line, which the kernel puts in local 1, to main.

@@ -1,8 +1,10 @@
 //! The container: a module's header, tables and code.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use super::reader::{Reader, Result};
+use crate::ir::ENTRY_NAME;
 
 const MAGIC: &[u8; 5] = b"VIUA\0";
 
@@ -23,6 +25,13 @@ pub struct Entry {
     pub name: String,
     /// The offset of its first instruction in the code.
     pub offset: usize,
+}
+
+/// A function or block, and all of its code.
+pub(super) struct Extent<'a> {
+    pub entry: &'a Entry,
+    pub is_block: bool,
+    pub range: Range<usize>,
 }
 
 /// A module with its code undecoded.
@@ -102,7 +111,7 @@ impl Image {
         let entry = |reader: &mut Reader<'_>| {
             Ok(Entry { name: reader.name("a name")?.into(), offset: offset(reader, 1)? })
         };
-        Ok(Self {
+        let image = Self {
             kind,
             metadata,
             jumps: jumps.all(|reader| offset(reader, 8))?,
@@ -112,7 +121,30 @@ impl Image {
             blocks: blocks.all(entry)?,
             functions: functions.all(entry)?,
             code: code.to_vec(),
-        })
+        };
+        let starts = image.blocks.iter().chain(&image.functions).map(|entry| entry.offset);
+        if starts.min().unwrap_or(code.len()) != 0 {
+            return Err(blocks.error("no function or block starts where the code does"));
+        }
+        if kind == Kind::Executable && image.functions.iter().all(|entry| entry.name != ENTRY_NAME)
+        {
+            return Err(functions.error(format!("this executable has no `{ENTRY_NAME}` function")));
+        }
+        Ok(image)
+    }
+
+    /// Every function and block, in the order of their code. Each ends where the next starts.
+    pub(super) fn extents(&self) -> Vec<Extent<'_>> {
+        let extent = |is_block| move |entry| Extent { entry, is_block, range: 0..0 };
+        let functions = self.functions.iter().map(extent(false));
+        let mut extents: Vec<_> = self.blocks.iter().map(extent(true)).chain(functions).collect();
+        extents.sort_by_key(|extent| extent.entry.offset);
+        let mut end = self.code.len();
+        for extent in extents.iter_mut().rev() {
+            extent.range = extent.entry.offset..end;
+            end = extent.entry.offset;
+        }
+        extents
     }
 
     /// Whether the bytes start as a module does.

@@ -8,10 +8,10 @@ mod image;
 mod link;
 mod reader;
 
-pub use self::decode::decode;
+pub use self::decode::{Decoded, decode};
 pub use self::encode::{code_size, encode, resolve_offsets};
 pub use self::image::{Entry, Image, Kind};
-pub use self::link::link;
+pub use self::link::{Savings, link, strip};
 pub use self::reader::FormatError;
 
 /// The bytes that say what kind of operand follows.

@@ -44,6 +44,10 @@ pub(super) struct Args {
     #[arg(long, overrides_with = "new_sa")]
     no_sa: bool,
 
+    /// Drop the functions and blocks that the entry point cannot reach, linked ones included
+    #[arg(long, conflicts_with_all = ["lib", "size", "meta"])]
+    strip_unused: bool,
+
     /// Print the size in bytes of the source's own code; write nothing
     #[arg(long)]
     size: bool,
@@ -132,7 +136,7 @@ impl Args {
                 writeln!(stdout, "{key} = {}", escape::quote(value))?;
             }
         } else if !self.verify
-            && let Some(image) = checked.image()
+            && let Some(mut image) = checked.image()
         {
             let out = self.out.clone().unwrap_or_else(|| default_output(&self.file, self.lib));
             if is_same_file(&out, &self.file) {
@@ -141,7 +145,16 @@ impl Args {
                     out.display()
                 )));
             }
+            let stripped = self.strip_unused.then(|| checked.strip_unused(&mut image));
             files::write(&out, |file| image.write(file))?;
+            match stripped {
+                Some(Some(savings)) => writeln!(io::stderr(), "stripped {savings}")?,
+                Some(None) => writeln!(
+                    io::stderr(),
+                    "stripped nothing: the program loads modules as it runs, and they may name any function"
+                )?,
+                None => {}
+            }
             if self.verbose {
                 let (functions, blocks, bytes) =
                     (image.functions.len(), image.blocks.len(), image.code.len());
@@ -156,7 +169,7 @@ impl Args {
     }
 }
 
-fn is_same_file(a: &Path, b: &Path) -> bool {
+pub(super) fn is_same_file(a: &Path, b: &Path) -> bool {
     a.is_file() && a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 

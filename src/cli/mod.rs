@@ -2,6 +2,7 @@
 
 pub mod asm;
 mod completions;
+mod dis;
 mod explain;
 mod files;
 mod options;

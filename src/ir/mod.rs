@@ -58,6 +58,10 @@ pub enum Declared {
     StaticImport,
     /// `.import: [[dynamic]]`
     DynamicImport,
+    /// `[[linked]]` on a body, which then follows the entry function, as a library's bodies do.
+    LinkedBody,
+    /// `[[linked]]` on a dynamic import, which then keeps its place, as a library's imports do.
+    LinkedImport,
 }
 
 /// Bodies, and the strings and declarations that they share.
@@ -95,6 +99,11 @@ impl Module {
         self.bodies[id.index()].origin = Origin::Broken;
     }
 
+    /// Corrects the kind of a decoded body, which a module does not record.
+    pub fn set_kind(&mut self, id: BodyId, kind: BodyKind) {
+        self.bodies[id.index()].kind = kind;
+    }
+
     /// A body's name.
     pub fn name_of(&self, id: BodyId) -> &str {
         &self.symbols[self[id].name]
@@ -118,6 +127,16 @@ impl Module {
     /// The declarations of one kind, in source order.
     pub fn declared(&self, kind: Declared) -> impl Iterator<Item = &Declaration> {
         self.declarations.iter().filter(move |declaration| declaration.kind == kind)
+    }
+
+    /// For each body, whether it is marked `[[linked]]`.
+    pub fn linked_bodies(&self) -> Vec<bool> {
+        let mut linked = vec![false; self.bodies.len()];
+        let marked = self.declared(Declared::LinkedBody);
+        marked
+            .filter_map(|body| self.definition(body.name))
+            .for_each(|id| linked[id.index()] = true);
+        linked
     }
 
     /// Adds a body. If its name is taken, the earlier body keeps it.

@@ -159,13 +159,17 @@ impl<'s> Lowerer<'s> {
             (".bsignature:", _) => names::check_block(name).map(|()| Declared::Block)?,
             _ => names::check_module(name.text, name.span).and_then(|()| self.linkage(phrase))?,
         };
-        let module = &mut self.out.module;
-        module.declarations.push(Declaration {
-            name: module.symbols.intern(name.text),
-            kind,
-            span: name.span,
-        });
+        self.declare(kind, name.text, name.span);
         Ok(())
+    }
+
+    fn declare(&mut self, kind: Declared, name: &str, span: Span) {
+        let module = &mut self.out.module;
+        module.declarations.push(Declaration { name: module.symbols.intern(name), kind, span });
+    }
+
+    fn has_attribute(&self, phrase: &Phrase, wanted: &str) -> bool {
+        attribute_names(self.text, phrase.attributes).any(|(name, _)| name == wanted)
     }
 
     pub fn header<'a>(
@@ -181,7 +185,11 @@ impl<'s> Lowerer<'s> {
             names::check_function(word)
         };
         let broken = self.recover(valid).is_none();
-        let exempt = self.attribute(phrase, &["no_sa"]).is_some();
+        self.attribute(phrase, &["no_sa", "linked"]);
+        let exempt = self.has_attribute(phrase, "no_sa");
+        if self.has_attribute(phrase, "linked") {
+            self.declare(Declared::LinkedBody, name, word.span);
+        }
         Header { kind, name, name_span: word.span, span: phrase.span, exempt, broken }
     }
 
@@ -204,8 +212,9 @@ impl<'s> Lowerer<'s> {
     }
 
     fn linkage(&mut self, phrase: &Phrase) -> Result<Declared> {
-        match self.attribute(phrase, &["static", "dynamic"]) {
+        match self.attribute(phrase, &["static", "dynamic", "linked"]) {
             Some("static") => Ok(Declared::StaticImport),
+            Some(_) if self.has_attribute(phrase, "linked") => Ok(Declared::LinkedImport),
             Some(_) => Ok(Declared::DynamicImport),
             None => Err(Finding::new(
                 Rule::InvalidOperand,

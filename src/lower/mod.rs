@@ -14,11 +14,13 @@ mod jumps;
 mod legacy;
 mod literals;
 mod names;
+mod spelling;
 
 use rayon::prelude::*;
 
 pub use self::dialect::{Dialect, OLD_SPELLINGS, OldSpelling, is_newer_than_2017};
 use self::items::Fragment;
+pub use self::spelling::{is_valid_name, is_valid_text};
 use crate::diagnostic::{Finding, Rule};
 use crate::ir::Module;
 use crate::source::{MAX_SOURCE_BYTES, Source, Span};

@@ -180,8 +180,9 @@ pub(super) fn check_duplicates(module: &mut Module, findings: &mut Vec<Finding>)
             module.mark_broken(id);
         }
     }
+    let linked = module.linked_bodies();
     for signature in module.declared(Declared::Function).chain(module.declared(Declared::Block)) {
-        if let Some(id) = module.definition(signature.name) {
+        if let Some(id) = module.definition(signature.name).filter(|id| !linked[id.index()]) {
             let message = format!(
                 "`{}` needs no signature, because this file defines it",
                 module.name_of(id)

@@ -1,0 +1,76 @@
+//! From a module's file to a source that assembles to the same bytes.
+//!
+//! Some modules have no such source: the reference writes names and literals that the language
+//! cannot spell. They are printed all the same, with a [caveat](Disassembly::caveats) for each kind
+//! of difference.
+
+mod outline;
+mod printer;
+
+use rayon::prelude::*;
+
+use self::outline::Outline;
+use self::printer::Printer;
+use crate::bytecode::{self, Decoded, FormatError, Image, Kind};
+use crate::ir::{Declared, Module};
+
+/// Bodies are printed in parallel, in batches of this many.
+const BATCH: usize = 256;
+
+/// A module as assembly.
+#[derive(Clone, Debug)]
+pub struct Disassembly {
+    /// The source.
+    pub text: String,
+    /// Whether to assemble it as an executable or as a library.
+    pub kind: Kind,
+    /// Why the source will not give the same bytes again. Usually empty.
+    pub caveats: Vec<String>,
+}
+
+/// Disassembles a module's file.
+///
+/// # Errors
+///
+/// If the bytes are no module, or a truncated or corrupt one.
+pub fn disassemble(bytes: &[u8]) -> Result<Disassembly, FormatError> {
+    let Decoded { image, mut module } = Decoded::read(bytes)?;
+    let outline = Outline::settle(&mut module, image.kind);
+    let mut whole = Printer::new(&module);
+    whole.preamble(&image);
+    let print = |items: &[_]| {
+        let mut printer = Printer::new(&module);
+        items.iter().for_each(|item| printer.body(item));
+        printer
+    };
+    if outline.items.len() <= BATCH {
+        whole.append(print(&outline.items));
+    } else {
+        let batches: Vec<_> = outline.items.par_chunks(BATCH).map(print).collect();
+        batches.into_iter().for_each(|batch| whole.append(batch));
+    }
+    let (text, mut caveats) = whole.finish();
+    caveats.extend(first_difference(bytes, &module, &outline, &image));
+    Ok(Disassembly { text, kind: image.kind, caveats })
+}
+
+/// Encodes the bodies as the assembler would, to learn whether the file is laid out as it lays out.
+fn first_difference(
+    bytes: &[u8],
+    module: &Module,
+    outline: &Outline,
+    image: &Image,
+) -> Option<String> {
+    let mut again = bytecode::encode(module, outline.main, |id| Some(id) != outline.entry);
+    let imports = module.declared(Declared::DynamicImport);
+    again.dynamic_imports = imports.map(|import| module.symbols[import.name].into()).collect();
+    let again = again.to_bytes();
+    if again == bytes {
+        return None;
+    }
+    if again == image.to_bytes() && image.kind == Kind::Library {
+        return Some("the library's jump table is incomplete, and will be made whole".into());
+    }
+    let offset = bytes.iter().zip(&again).take_while(|(old, new)| old == new).count();
+    Some(format!("from byte {offset}, the file is not what the assembler writes for this code"))
+}
