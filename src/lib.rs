@@ -24,6 +24,7 @@ pub mod bytecode;
 pub mod cli;
 pub mod diagnostic;
 pub mod disassemble;
+pub mod fix;
 pub mod graph;
 pub mod imports;
 pub mod ir;

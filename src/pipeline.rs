@@ -2,12 +2,13 @@
 
 use crate::analysis::{self, Descriptions, World};
 use crate::bytecode::{self, Image, Savings};
-use crate::diagnostic::{Finding, Levels, Outline, Rule, Severity};
+use crate::diagnostic::{Finding, Levels, Outline, Rule, Severity, Suppressions};
 use crate::imports::{self, Imports, Libraries};
 use crate::ir::{BodyId, Module, Origin};
 use crate::isa::Support;
 use crate::lower::{self, Dialect};
 use crate::source::{Source, Span};
+use crate::syntax;
 
 /// What a source is to become.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,8 +72,18 @@ pub fn check(source: &Source, options: &Options, libraries: &dyn Libraries) -> C
         Some(module) => check_module(module, source, options, libraries, &mut findings),
         None => Checked::default(),
     };
-    if !findings.is_empty() {
+    let may_suppress = Suppressions::may_be_in(source.text());
+    if may_suppress || !findings.is_empty() {
         checked.outline = outline(&checked.module);
+    }
+    if may_suppress {
+        let comments = syntax::comments(source.text());
+        let mut suppressions =
+            Suppressions::read(source, &comments, &checked.outline, &mut findings);
+        suppressions.silence(&mut findings);
+        if options.depth != Depth::None {
+            suppressions.report_unused(&mut findings);
+        }
     }
     options.levels.apply(&mut findings);
     findings.sort_by_key(|finding| (finding.span.start, finding.severity, finding.rule));

@@ -6,11 +6,11 @@ use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
 
-use super::files::{self, LibraryPath};
-use super::options::SourceArgs;
+use super::files;
+use super::options::{Selector, Settings, SourceArgs};
 use super::output::ReportArgs;
 use super::{Failure, Verdict, finish};
-use crate::diagnostic::{Level, Levels, Rule};
+use crate::diagnostic::Rule;
 use crate::ir::escape;
 use crate::{Checked, Depth, Options, Target, check};
 
@@ -83,15 +83,18 @@ pub fn main() -> ExitCode {
 }
 
 impl Args {
-    fn run(&self) -> Result<Verdict, Failure> {
+    fn run(mut self) -> Result<Verdict, Failure> {
+        self.source.allow.extend(self.silenced.iter().map(|silenced| {
+            Selector::Rule(match silenced {
+                Silenced::UnusedValue => Rule::UnusedValue,
+                Silenced::UnusedRegister => Rule::UnusedRegister,
+            })
+        }));
         let source = files::read_source(&self.file)?;
-        let given =
+        let Settings { options, mut libraries } = self.source.settings(&self.file)?;
+        libraries.given =
             self.modules.iter().map(|path| files::read_library(path)).collect::<Result<_, _>>()?;
-        let checked = check(
-            &source,
-            &self.options(),
-            &LibraryPath { given, ..LibraryPath::from_environment() },
-        );
+        let checked = check(&source, &self.options(options), &libraries);
 
         self.report.print(&source, &checked)?;
         let verdict = if checked.has_errors() {
@@ -104,26 +107,16 @@ impl Args {
         Ok(verdict)
     }
 
-    fn options(&self) -> Options {
-        let mut levels = Levels::default();
-        for silenced in &self.silenced {
-            let rule = match silenced {
-                Silenced::UnusedValue => Rule::UnusedValue,
-                Silenced::UnusedRegister => Rule::UnusedRegister,
-            };
-            levels.set(rule, Level::Allow);
-        }
-        self.source.apply_levels(&mut levels);
+    fn options(&self, configured: Options) -> Options {
         Options {
             target: match (self.lib, self.size || self.meta) {
                 (true, _) => Target::Library,
                 (false, true) => Target::Either,
                 (false, false) => Target::Executable,
             },
-            dialect: self.source.dialect(),
             depth: if self.no_sa { Depth::None } else { Depth::Check },
             verify_only: (self.verify || self.meta) && !self.size,
-            levels,
+            ..configured
         }
     }
 
@@ -139,12 +132,8 @@ impl Args {
             && let Some(mut image) = checked.image()
         {
             let out = self.out.clone().unwrap_or_else(|| default_output(&self.file, self.lib));
-            if is_same_file(&out, &self.file) {
-                return Err(Failure::Usage(format!(
-                    "the output `{}` would replace the source",
-                    out.display()
-                )));
-            }
+            let inputs = self.modules.iter().chain([&self.file]);
+            files::refuse_to_replace(&out, inputs.map(PathBuf::as_path))?;
             let stripped = self.strip_unused.then(|| checked.strip_unused(&mut image));
             files::write(&out, |file| image.write(file))?;
             match stripped {
@@ -167,10 +156,6 @@ impl Args {
         }
         Ok(())
     }
-}
-
-pub(super) fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.is_file() && a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 /// A library is named after its source, capitalised unless the path starts with a folder.

@@ -35,11 +35,10 @@ impl Args {
         }
         let text = disassembly.text.as_bytes();
         match &self.out {
-            Some(out) if super::asm::is_same_file(out, &self.module) => {
-                let out = out.display();
-                return Err(Failure::Usage(format!("the output `{out}` would replace the module")));
+            Some(out) => {
+                files::refuse_to_replace(out, [self.module.as_path()])?;
+                files::write(out, |file| file.write_all(text))?;
             }
-            Some(out) => files::write(out, |file| file.write_all(text))?,
             None => io::stdout().write_all(text).and_then(|()| io::stdout().flush())?,
         }
         Ok(Verdict::Success)

@@ -3,19 +3,24 @@
 use std::io::{self, Write};
 
 use super::{Failure, Verdict};
-use crate::diagnostic::{Rule, closest};
+use crate::diagnostic::{Rule, closest, rules_page};
 
 /// Explain a rule
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
     /// A rule, such as `empty-register` [default: list the rules]
     name: Option<String>,
+
+    /// Explain every rule, as one Markdown page
+    #[arg(long, conflicts_with = "name")]
+    all: bool,
 }
 
 impl Args {
     pub fn run(&self) -> Result<Verdict, Failure> {
         let text = match &self.name {
             Some(name) => explanation(name).ok_or_else(|| unknown(name))?,
+            None if self.all => rules_page(),
             None => rule_list(),
         };
         io::stdout().write_all(text.as_bytes())?;
@@ -36,7 +41,7 @@ fn unknown(name: &str) -> Failure {
 }
 
 fn rule_page(rule: Rule) -> String {
-    format!("# {rule}\n\n{}\n", rule.summary())
+    format!("# {rule}\n\n{}", rule.manual())
 }
 
 fn rule_list() -> String {

@@ -1,10 +1,13 @@
 //! The commands: arguments, files and every other kind of I/O.
 
 pub mod asm;
+mod check;
 mod completions;
+mod config;
 mod dis;
 mod explain;
 mod files;
+mod interrupt;
 mod options;
 mod output;
 pub mod viua;
@@ -12,6 +15,8 @@ pub mod viua;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+
+use crate::report::printable;
 
 /// How a command that did its job ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,18 +37,26 @@ enum Failure {
     Output(#[from] io::Error),
     #[error("{0}")]
     Usage(String),
+    /// The command carried on past its failures, and has already named them.
+    #[error("some of the work failed")]
+    Reported,
 }
 
 fn finish(outcome: Result<Verdict, Failure>) -> ExitCode {
     match outcome {
         Ok(verdict) => ExitCode::from(verdict as u8),
         Err(failure) => {
-            // Whoever closed the pipe has seen enough.
-            if !matches!(&failure, Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe)
-            {
-                let _ = writeln!(io::stderr(), "error: {failure}");
-            }
+            complain(&failure);
             ExitCode::from(2)
         }
+    }
+}
+
+fn complain(failure: &Failure) {
+    match failure {
+        Failure::Reported => {}
+        // Whoever closed the pipe has seen enough.
+        Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
+        _ => _ = writeln!(io::stderr(), "error: {}", printable(&failure.to_string())),
     }
 }

@@ -16,6 +16,7 @@ pub(super) struct Args {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Check(super::check::Args),
     Dis(super::dis::Args),
     Explain(super::explain::Args),
     Completions(super::completions::Args),
@@ -24,6 +25,7 @@ enum Command {
 /// Runs `viua` on the process's arguments.
 pub fn main() -> ExitCode {
     finish(match Args::parse().command {
+        Command::Check(args) => args.run(),
         Command::Dis(args) => args.run(),
         Command::Explain(args) => args.run(),
         Command::Completions(args) => args.run(),

@@ -3,7 +3,8 @@
 use super::{Class, Finding, Rule, Severity};
 
 /// What a rule's findings count as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Level {
     /// Nothing.
     Allow,
@@ -32,8 +33,13 @@ impl Levels {
         self.rules[rule as usize] = Some(level);
     }
 
-    /// Sets the level of every warning whose rule has no level of its own.
+    /// Sets the level of everything that would so far be a warning.
     pub fn set_warnings(&mut self, level: Level) {
+        self.rules
+            .iter_mut()
+            .flatten()
+            .filter(|old| **old == Level::Warn)
+            .for_each(|old| *old = level);
         self.warnings = level;
     }
 

@@ -1,16 +1,20 @@
 //! Findings, as typed values. Knows neither how they are found nor how they are drawn.
 
+mod explain;
 mod levels;
 mod outline;
 mod rule;
 mod suggest;
+mod suppress;
 
 use std::fmt;
 
+pub use self::explain::{Explanation, rules_page};
 pub use self::levels::{Level, Levels};
 pub use self::outline::Outline;
 pub use self::rule::{Class, Rule};
 pub use self::suggest::{Suggester, closest};
+pub use self::suppress::Suppressions;
 use crate::source::Span;
 
 /// Whether a finding stops the build.
@@ -136,6 +140,11 @@ impl Finding {
     #[must_use]
     pub fn fix(self, span: Span, replacement: impl Into<String>) -> Self {
         Self { fix: Some(Fix { span, replacement: replacement.into() }), ..self }
+    }
+
+    /// Whether it is an error that no level and no comment can lift.
+    pub fn is_fatal(&self) -> bool {
+        self.is_error() && self.rule.class() == Class::Fatal
     }
 
     /// Whether it is about the whole file, rather than a place in it.

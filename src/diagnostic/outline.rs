@@ -9,13 +9,8 @@ pub struct Outline(Vec<(Span, String)>);
 impl Outline {
     /// The extent and name of the body that holds `offset`.
     pub fn around(&self, offset: u32) -> Option<(Span, &str)> {
-        self.at_or_after(offset).filter(|(span, _)| span.start <= offset)
-    }
-
-    /// The body that holds `offset`, or else the next one.
-    pub fn at_or_after(&self, offset: u32) -> Option<(Span, &str)> {
         let (span, name) = self.0.get(self.0.partition_point(|(span, _)| span.end <= offset))?;
-        Some((*span, name))
+        (span.start <= offset).then_some((*span, name))
     }
 }
 

@@ -151,6 +151,10 @@ rules! {
         AmbiguousDialect "ambiguous-dialect",
         /// The analyser reached its limit of work and left part of a function unchecked.
         AnalysisIncomplete "analysis-incomplete",
+        /// A `viua:` comment is malformed, or names a rule that does not exist.
+        InvalidSuppression "invalid-suppression",
+        /// A `viua:` comment silences nothing.
+        UnusedSuppression "unused-suppression",
     }
 }
 
@@ -158,6 +162,11 @@ impl Rule {
     /// The rule with this name.
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|rule| rule.name() == name)
+    }
+
+    /// The name of every rule.
+    pub fn names<'a>() -> impl Iterator<Item = &'a str> {
+        Self::ALL.iter().map(|rule| rule.name())
     }
 
     /// The severity that its findings start with.

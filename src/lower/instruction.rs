@@ -232,10 +232,14 @@ impl<'s> Lowerer<'s> {
                 && self.set_named(second_set).is_some()
             {
                 let message = "this second register set is ignored";
-                self.report(
-                    Finding::new(Rule::MisleadingLiteral, second_set.span, message)
-                        .help("remove it"),
-                );
+                let finding = Finding::new(Rule::MisleadingLiteral, second_set.span, message)
+                    .help("remove it");
+                let repeat = Span { start: rest[0].span.end, ..second_set.span };
+                self.report(if rest[0].text == second_set.text {
+                    finding.fix(repeat, "")
+                } else {
+                    finding
+                });
                 break;
             }
         }

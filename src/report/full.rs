@@ -71,9 +71,6 @@ fn draw(out: &mut dyn Write, palette: Palette, entry: Entry<'_>) -> io::Result<(
 
 /// The main location, the first related places, and the steps that come last before the fault.
 fn marks(Entry { locator, finding, .. }: Entry<'_>) -> Vec<Mark> {
-    let main = (!finding.is_about_file()).then(|| {
-        Mark::new(locator, finding.span, finding.label.as_deref().map(|l| brief(l).into()), true)
-    });
     let related = finding.related.iter().take(MAX_LABELS).map(|label| (label, String::new()));
     let steps =
         finding.witness.iter().zip(1..).skip(finding.witness.len().saturating_sub(MAX_LABELS));
@@ -83,7 +80,14 @@ fn marks(Entry { locator, finding, .. }: Entry<'_>) -> Vec<Mark> {
         .map(|(Label { span, text }, prefix)| {
             Mark::new(locator, *span, Some(prefix + &brief(text)), false)
         });
-    main.into_iter().chain(others).collect()
+    let mut marks: Vec<_> = others.collect();
+    if !finding.is_about_file() {
+        // Among other marks, and without colour, a bare underline would be overlooked.
+        let fallback = (!marks.is_empty()).then(|| format!("the {} is here", finding.severity));
+        let text = finding.label.as_deref().map(|label| brief(label).into()).or(fallback);
+        marks.push(Mark::new(locator, finding.span, text, true));
+    }
+    marks
 }
 
 /// The main mark takes the colour of the severity, and every other one is blue.

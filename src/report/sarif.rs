@@ -127,11 +127,12 @@ pub(super) fn write<'a>(
 }
 
 fn descriptor(rule: Rule) -> Value {
+    let manual = rule.manual();
     json!({
         "id": rule.name(),
         "shortDescription": { "text": rule.summary() },
-        "fullDescription": { "text": rule.summary() },
-        "help": { "text": rule.summary() },
+        "fullDescription": { "text": rule.explanation().why.replace('\n', " ") },
+        "help": { "text": manual, "markdown": manual },
         "defaultConfiguration": { "level": rule.severity().to_string() },
     })
 }

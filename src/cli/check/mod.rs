@@ -1,0 +1,233 @@
+//! `viua check`: the pipeline of `asm --verify`, over many files.
+
+mod progress;
+mod walk;
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rayon::prelude::*;
+use similar::TextDiff;
+
+use self::walk::{Input, Selection, SelectionArgs};
+use super::options::{Settings, SourceArgs};
+use super::output::ReportArgs;
+use super::{Failure, Verdict, complain, files};
+use crate::diagnostic::{Finding, Outline};
+use crate::report::{self, FileReport, counted, printable};
+use crate::{Checked, Options, Source, Target, check, fix};
+
+/// Check sources without assembling them
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {
+    /// Apply the safe fixes; fixed standard input goes to standard output
+    #[arg(long)]
+    fix: bool,
+
+    /// Print the safe fixes as a patch instead, and exit with 1 if there are any
+    #[arg(long)]
+    diff: bool,
+
+    /// Write the findings to this file [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output_file: Option<PathBuf>,
+
+    /// Exit with 0 whatever is found
+    #[arg(long)]
+    exit_zero: bool,
+
+    #[command(flatten)]
+    report: ReportArgs,
+
+    #[command(flatten)]
+    selection: SelectionArgs,
+
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+/// What is kept of a file once it has been checked.
+#[derive(Debug, Default)]
+struct Outcome {
+    /// `None` for a clean file, whose text is then not kept.
+    found: Option<Found>,
+    /// How many fixes were applied, or shown.
+    edits: usize,
+    /// A patch, or the fixed text of standard input.
+    printed: Vec<u8>,
+}
+
+#[derive(Debug)]
+struct Found {
+    path: String,
+    source: Source,
+    findings: Vec<Finding>,
+    outline: Outline,
+}
+
+impl Args {
+    pub fn run(&self) -> Result<Verdict, Failure> {
+        let Selection { inputs, mut failures } = self.selection.select(self.source.configs()?)?;
+        if let Some(output) = &self.output_file {
+            files::refuse_to_replace(output, inputs.iter().map(|input| input.path.as_path()))?;
+        }
+        let results: Vec<_> = progress::shown(inputs.len(), |done| {
+            let checked = inputs.par_iter().map(|input| self.check_input(input));
+            checked.inspect(|_| _ = done.fetch_add(1, Relaxed)).collect()
+        });
+        let outcomes: Vec<_> = results
+            .into_iter()
+            .filter_map(|result| result.map_err(|failure| failures.push(failure)).ok())
+            .collect();
+
+        failures.iter().for_each(complain);
+        let tally = Tally::of(&outcomes, failures.len());
+        let is_stdout_taken = self.diff || self.fix && inputs.iter().any(|input| input.is_stdin);
+        self.print(&outcomes, &tally, is_stdout_taken)?;
+        if !failures.is_empty() {
+            return Err(Failure::Reported);
+        }
+        let has_fault = tally.errors > 0 || self.diff && tally.edits > 0;
+        Ok(if has_fault && !self.exit_zero { Verdict::Fault } else { Verdict::Success })
+    }
+
+    fn check_input(&self, input: &Input) -> Result<Outcome, Failure> {
+        let bytes = input.read()?;
+        let is_filter = input.is_stdin && self.fix && !self.diff;
+        let mut outcome = Outcome {
+            printed: if is_filter { bytes.clone() } else { Vec::new() },
+            ..Outcome::default()
+        };
+        if input.is_excluded {
+            return Ok(outcome);
+        }
+        let Settings { options, libraries } = self.source.settings_of(&input.governed);
+        let options = Options { target: Target::Either, verify_only: true, ..options };
+        let mut source = Source::from_bytes(input.path.to_string_lossy(), bytes);
+        let mut checked = check(&source, &options, &libraries);
+
+        if (self.fix || self.diff)
+            && let Some(fixed) = fix::fix(&source, &checked.findings, &options, &libraries)
+        {
+            outcome.edits = fixed.edits;
+            let text = fixed.source.text();
+            if self.diff {
+                outcome.printed = patch(&source, text).into();
+            } else {
+                if is_filter {
+                    outcome.printed = text.into();
+                } else {
+                    files::write(&input.path, |file| file.write_all(text.as_bytes()))?;
+                }
+                (source, checked) = (fixed.source, fixed.checked);
+            }
+        }
+        let Checked { findings, outline, .. } = checked;
+        outcome.found = (!findings.is_empty()).then(|| Found {
+            path: self.report.path_of(&source).into(),
+            source,
+            findings,
+            outline,
+        });
+        Ok(outcome)
+    }
+
+    fn print(
+        &self,
+        outcomes: &[Outcome],
+        tally: &Tally,
+        is_stdout_taken: bool,
+    ) -> Result<(), Failure> {
+        let mut stdout = io::stdout();
+        outcomes.iter().try_for_each(|outcome| stdout.write_all(&outcome.printed))?;
+        stdout.flush()?;
+
+        let found = outcomes.iter().filter_map(|outcome| outcome.found.as_ref());
+        let files: Vec<_> = found
+            .map(|Found { path, source, findings, outline }| FileReport {
+                path,
+                source,
+                findings,
+                outline,
+            })
+            .collect();
+        let format = self.report.format;
+        let report = |out: &mut dyn Write, colour| {
+            let mut out = BufWriter::with_capacity(64 << 10, out);
+            report::write(&mut out, format, colour, &files)?;
+            out.flush()
+        };
+        let mut stderr = io::stderr();
+        match &self.output_file {
+            Some(path) => {
+                let colour = self.report.colours(None::<&io::Stdout>);
+                files::write(path, |file| report(file, colour))?;
+            }
+            None if is_stdout_taken => {
+                report(&mut stderr, self.report.colours(Some(&io::stderr())))?
+            }
+            None => report(&mut stdout, self.report.colours(Some(&io::stdout())))?,
+        }
+        let is_beside_report =
+            format.is_for_people() && self.output_file.is_none() && !is_stdout_taken;
+        let out: &mut dyn Write = if is_beside_report { &mut stdout } else { &mut stderr };
+        Ok(writeln!(out, "{}", tally.summary(self.diff))?)
+    }
+}
+
+/// A unified diff, for `patch -p0`.
+fn patch(old: &Source, new: &str) -> String {
+    let [before, after]: [Vec<_>; 2] =
+        [old.text(), new].map(|text| text.split_inclusive('\n').collect());
+    let diff = TextDiff::configure().newline_terminated(true).diff_slices(&before, &after);
+    // `patch` ends a name at the first space, unless a tab ends it.
+    let name =
+        format!("{}{}", printable(old.name()), if old.name().contains(' ') { "\t" } else { "" });
+    let patch = diff.unified_diff().header(&name, &name).to_string();
+    if !io::stdout().is_terminal() {
+        return patch;
+    }
+    patch.lines().map(|line| format!("{}\n", printable(&line.replace('\t', "    ")))).collect()
+}
+
+/// The figures of the closing count.
+#[derive(Debug, Default)]
+struct Tally {
+    files: usize,
+    failures: usize,
+    errors: usize,
+    warnings: usize,
+    fixable: usize,
+    edits: usize,
+}
+
+impl Tally {
+    fn of(outcomes: &[Outcome], failures: usize) -> Self {
+        let mut tally = Self { files: outcomes.len(), failures, ..Self::default() };
+        for outcome in outcomes {
+            let findings = outcome.found.as_ref().map_or(&[][..], |found| &found.findings);
+            let errors = findings.iter().filter(|finding| finding.is_error()).count();
+            tally.errors += errors;
+            tally.warnings += findings.len() - errors;
+            tally.fixable += fix::available(findings).count();
+            tally.edits += outcome.edits;
+        }
+        tally
+    }
+
+    fn summary(&self, is_diff: bool) -> String {
+        let Self { files, failures, errors, warnings, fixable, edits } = *self;
+        let findings = match errors + warnings {
+            0 => "no findings".into(),
+            _ => format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")),
+        };
+        let sentences = [
+            Some(format!("Checked {}: {findings}.", counted(files, "file"))),
+            (edits > 0 && !is_diff).then(|| format!("Fixed {}.", counted(edits, "place"))),
+            (fixable > 0).then(|| format!("{fixable} fixable with `viua check --fix`.")),
+            (failures > 0).then(|| format!("{} failed.", counted(failures, "other path"))),
+        ];
+        sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+}

@@ -1,0 +1,157 @@
+//! Finds the files that `viua check` is to check.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ignore::{DirEntry, WalkBuilder};
+use rustc_hash::FxHashSet;
+
+use crate::cli::config::{Configs, Governed, Patterns, real_folder};
+use crate::cli::{Failure, files};
+
+#[derive(Debug, clap::Args)]
+pub(super) struct SelectionArgs {
+    /// Files, folders to search for *.asm, or - for standard input
+    #[arg(default_value = ".", value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Also skip what this .gitignore-style pattern matches
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<String>,
+
+    /// Skip excluded files even when they are named
+    #[arg(long)]
+    force_exclude: bool,
+
+    /// Check standard input as if it were this file
+    #[arg(long, value_name = "PATH")]
+    stdin_filename: Option<PathBuf>,
+}
+
+/// A file to check.
+#[derive(Debug)]
+pub(super) struct Input {
+    /// What the user calls it.
+    pub path: PathBuf,
+    pub governed: Governed,
+    pub is_stdin: bool,
+    /// Only standard input is listed although excluded, since `--fix` must still pass it on.
+    pub is_excluded: bool,
+}
+
+impl Input {
+    pub fn read(&self) -> Result<Vec<u8>, Failure> {
+        if self.is_stdin { files::read_stdin() } else { files::read(&self.path) }
+    }
+}
+
+/// What a search found.
+#[derive(Debug, Default)]
+pub(super) struct Selection {
+    /// In the order of their paths, each once.
+    pub inputs: Vec<Input>,
+    /// The folders that could not be read.
+    pub failures: Vec<Failure>,
+}
+
+struct Filter {
+    configs: Configs,
+    exclude: Patterns,
+}
+
+impl Filter {
+    /// Whether a walk takes the file, or enters the folder.
+    fn admits(&self, entry: &DirEntry) -> bool {
+        let Some(kind) = entry.file_type() else { return false };
+        let is_source = || {
+            entry.path().extension().is_some_and(|extension| extension == "asm")
+                && (kind.is_file() || kind.is_symlink() && entry.path().is_file())
+        };
+        let is_wanted = if kind.is_dir() { entry.file_name() != ".git" } else { is_source() };
+        // A faulty configuration is reported once a source turns out to need it.
+        let is_excluded = |Governed { path, config }| {
+            [&self.exclude, &config.exclude]
+                .iter()
+                .any(|patterns| patterns.matches(&path, kind.is_dir()))
+        };
+        is_wanted && !self.configs.governing(entry.path()).is_ok_and(is_excluded)
+    }
+
+    fn excludes_named(&self, named: &Path, is_folder: bool) -> Result<bool, Failure> {
+        let Governed { path, config } = self.configs.governing(named)?;
+        Ok([&self.exclude, &config.exclude]
+            .iter()
+            .any(|patterns| patterns.covers(&path, is_folder)))
+    }
+}
+
+impl SelectionArgs {
+    pub fn select(&self, configs: Configs) -> Result<Selection, Failure> {
+        let exclude = Patterns::new(&real_folder(Path::new(".")), &self.exclude)
+            .map_err(|(_, error)| Failure::Usage(format!("--exclude: {error}")))?;
+        let filter = Arc::new(Filter { configs, exclude });
+        let stdin_alone = [PathBuf::from("-")];
+        let paths = match (&self.stdin_filename, &self.paths[..]) {
+            (Some(_), [only]) if only == Path::new(".") => &stdin_alone[..],
+            (Some(_), paths) if !paths.contains(&stdin_alone[0]) => {
+                return Err(Failure::Usage("--stdin-filename needs `-` among the paths".into()));
+            }
+            (_, paths) => paths,
+        };
+        let mut selection = Selection::default();
+        for path in paths {
+            let is_stdin = *path == stdin_alone[0];
+            let path = self.stdin_filename.as_ref().filter(|_| is_stdin).unwrap_or(path);
+            let is_folder = !is_stdin && path.is_dir();
+            let is_excluded = self.force_exclude && filter.excludes_named(path, is_folder)?;
+            if is_folder && !is_excluded {
+                selection.walk(path, &filter)?;
+            } else if is_stdin || !is_excluded {
+                let input = input(path, &filter.configs)?;
+                selection.inputs.push(Input { is_stdin, is_excluded, ..input });
+            }
+        }
+        // Standard input stands in for the file whose name it was given.
+        let inputs = &mut selection.inputs;
+        inputs.sort_by_key(|input| !input.is_stdin);
+        let mut seen = FxHashSet::default();
+        inputs.retain(|input| seen.insert(input.governed.path.as_os_str().to_owned()));
+        inputs.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+        Ok(selection)
+    }
+}
+
+impl Selection {
+    fn walk(&mut self, folder: &Path, filter: &Arc<Filter>) -> Result<(), Failure> {
+        let shared = filter.clone();
+        let walk = WalkBuilder::new(folder)
+            .hidden(false)
+            .require_git(false)
+            .filter_entry(move |entry| shared.admits(entry))
+            .build();
+        for entry in walk {
+            match entry {
+                Ok(entry)
+                    if entry.depth() == 0
+                        || entry.file_type().is_some_and(|kind| kind.is_dir()) => {}
+                Ok(entry) => self.inputs.push(input(entry.path(), &filter.configs)?),
+                // Like git, pass over a line of `.gitignore` that is no pattern.
+                Err(error) if !error.is_io() => {}
+                Err(error) => {
+                    self.failures.push(Failure::Read {
+                        path: folder.into(),
+                        source: io::Error::other(error),
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn input(path: &Path, configs: &Configs) -> Result<Input, Failure> {
+    let governed = configs.governing(path)?;
+    let path = path.strip_prefix(".").unwrap_or(path).into();
+    Ok(Input { path, governed, is_stdin: false, is_excluded: false })
+}
