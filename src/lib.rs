@@ -24,6 +24,7 @@ pub mod bytecode;
 pub mod cli;
 pub mod diagnostic;
 pub mod disassemble;
+pub mod docgen;
 pub mod fix;
 pub mod graph;
 pub mod imports;

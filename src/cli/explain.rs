@@ -4,11 +4,13 @@ use std::io::{self, Write};
 
 use super::{Failure, Verdict};
 use crate::diagnostic::{Rule, closest, rules_page};
+use crate::docgen::terminal;
+use crate::lower;
 
-/// Explain a rule
+/// Explain a rule or an instruction
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
-    /// A rule, such as `empty-register` [default: list the rules]
+    /// A rule, such as `empty-register`, or a mnemonic, such as `vpush` [default: list the rules]
     name: Option<String>,
 
     /// Explain every rule, as one Markdown page
@@ -29,11 +31,11 @@ impl Args {
 }
 
 fn explanation(name: &str) -> Option<String> {
-    Rule::from_name(name).map(rule_page)
+    Rule::from_name(name).map(rule_page).or_else(|| terminal::explain(name))
 }
 
 fn unknown(name: &str) -> Failure {
-    let names = Rule::ALL.iter().map(|rule| rule.name());
+    let names = Rule::ALL.iter().map(|rule| rule.name()).chain(lower::mnemonics());
     let advice = closest(name, names).map_or("`viua explain` lists the rules".into(), |meant| {
         format!("did you mean `{meant}`?")
     });

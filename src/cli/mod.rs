@@ -5,6 +5,7 @@ mod check;
 mod completions;
 mod config;
 mod dis;
+mod doc;
 mod explain;
 mod files;
 mod interrupt;

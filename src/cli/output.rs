@@ -21,7 +21,7 @@ pub(super) struct ReportArgs {
 
     /// When to use colours [default: going by VIUAVM_ASM_COLOUR, NO_COLOR and the terminal]
     #[arg(long, value_name = "WHEN", alias = "colour")]
-    color: Option<ColorChoice>,
+    pub color: Option<ColorChoice>,
 }
 
 impl ReportArgs {

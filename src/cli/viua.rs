@@ -17,6 +17,8 @@ pub(super) struct Args {
 #[derive(Debug, Subcommand)]
 enum Command {
     Check(super::check::Args),
+    Doc(super::doc::DocArgs),
+    Types(super::doc::TypesArgs),
     Dis(super::dis::Args),
     Explain(super::explain::Args),
     Completions(super::completions::Args),
@@ -26,6 +28,8 @@ enum Command {
 pub fn main() -> ExitCode {
     finish(match Args::parse().command {
         Command::Check(args) => args.run(),
+        Command::Doc(args) => args.run(),
+        Command::Types(args) => args.run(),
         Command::Dis(args) => args.run(),
         Command::Explain(args) => args.run(),
         Command::Completions(args) => args.run(),

@@ -43,6 +43,11 @@ impl<'a> Suppressions<'a> {
             .any(|at| !text[at + MARKER.len()..].starts_with(':'))
     }
 
+    /// Whether the words of a comment are addressed to the analyser rather than to people.
+    pub fn is_order(words: &str) -> bool {
+        words.trim_start().strip_prefix(MARKER).is_some_and(|rest| !rest.starts_with(':'))
+    }
+
     /// Reads the source's `comments`, and reports the malformed ones.
     pub fn read(
         source: &'a Source,

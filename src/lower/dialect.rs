@@ -77,6 +77,11 @@ pub const OLD_SPELLINGS: &[OldSpelling] = &[
     ),
 ];
 
+/// Every mnemonic of either spelling.
+pub fn mnemonics<'a>() -> impl Iterator<Item = &'a str> {
+    Op::ALL.iter().map(|op| op.mnemonic()).chain(OLD_SPELLINGS.iter().map(|old| old.mnemonic))
+}
+
 /// How the operands of an old mnemonic differ from those that they were parsed as.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Rewrite {

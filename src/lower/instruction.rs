@@ -121,14 +121,10 @@ impl<'s> Lowerer<'s> {
             self.out.evidence.old = true;
             return Ok((old.parsed_as, Some(old.rewrite)));
         }
-        let known = Op::ALL
-            .iter()
-            .map(|op| op.mnemonic())
-            .chain(OLD_SPELLINGS.iter().map(|old| old.mnemonic));
         let suggestion = if name.ends_with(':') {
             intended(&format!(".{name}"))
         } else {
-            scope.suggester.closest(name, known)
+            scope.suggester.closest(name, dialect::mnemonics())
         };
         let finding = Finding::new(
             Rule::UnknownInstruction,

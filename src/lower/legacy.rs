@@ -11,6 +11,18 @@ use crate::ir::{
 use crate::isa::{Form, Op, Tag};
 use crate::symbol::Symbol;
 
+/// What else was different in 2017 about some instructions, in Markdown.
+pub const CHANGED_MEANINGS: &[(&[Op], &str)] = &[
+    (&[Op::Draw], "It gave a thrown value itself, rather than an exception that wraps it."),
+    (&[Op::String, Op::Text], "A literal had no `\\xhh` or `\\ooo` escapes."),
+    (&[Op::Catch], "The tag `Out_of_bounds` was `OutOfRangeException`."),
+    (&[Op::Watchdog], "It took no frame, and the message was an object."),
+    (&[Op::Import], "The module's name was quoted."),
+    (&[Op::Frame], "A second count, which is now ignored, gave the callee its registers."),
+    (&[Op::Tailcall], "Pointers to the caller's registers stayed live; now they expire."),
+    (&[Op::AllocateRegisters], "It did not exist; the assembler adds one where it is missing."),
+];
+
 /// How an instruction's 2017 meaning differs from today's.
 #[derive(Clone, Copy)]
 enum Difference {

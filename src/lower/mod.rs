@@ -18,8 +18,9 @@ mod spelling;
 
 use rayon::prelude::*;
 
-pub use self::dialect::{Dialect, OLD_SPELLINGS, OldSpelling, is_newer_than_2017};
+pub use self::dialect::{Dialect, OLD_SPELLINGS, OldSpelling, is_newer_than_2017, mnemonics};
 use self::items::Fragment;
+pub use self::legacy::CHANGED_MEANINGS;
 pub use self::spelling::{is_valid_name, is_valid_text};
 use crate::diagnostic::{Finding, Rule};
 use crate::ir::Module;

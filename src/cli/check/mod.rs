@@ -1,7 +1,7 @@
 //! `viua check`: the pipeline of `asm --verify`, over many files.
 
 mod progress;
-mod walk;
+pub(super) mod walk;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;

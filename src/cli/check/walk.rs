@@ -11,7 +11,7 @@ use crate::cli::config::{Configs, Governed, Patterns, real_folder};
 use crate::cli::{Failure, files};
 
 #[derive(Debug, clap::Args)]
-pub(super) struct SelectionArgs {
+pub(in crate::cli) struct SelectionArgs {
     /// Files, folders to search for *.asm, or - for standard input
     #[arg(default_value = ".", value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -31,7 +31,7 @@ pub(super) struct SelectionArgs {
 
 /// A file to check.
 #[derive(Debug)]
-pub(super) struct Input {
+pub(in crate::cli) struct Input {
     /// What the user calls it.
     pub path: PathBuf,
     pub governed: Governed,
@@ -48,7 +48,7 @@ impl Input {
 
 /// What a search found.
 #[derive(Debug, Default)]
-pub(super) struct Selection {
+pub(in crate::cli) struct Selection {
     /// In the order of their paths, each once.
     pub inputs: Vec<Input>,
     /// The folders that could not be read.
@@ -87,6 +87,10 @@ impl Filter {
 }
 
 impl SelectionArgs {
+    pub fn has_paths(&self) -> bool {
+        !self.paths.is_empty()
+    }
+
     pub fn select(&self, configs: Configs) -> Result<Selection, Failure> {
         let exclude = Patterns::new(&real_folder(Path::new(".")), &self.exclude)
             .map_err(|(_, error)| Failure::Usage(format!("--exclude: {error}")))?;

@@ -1,0 +1,185 @@
+//! `viua doc` and `viua types`.
+
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use clap::{ColorChoice, ValueEnum};
+use rayon::prelude::*;
+
+use super::check::walk::{Selection, SelectionArgs};
+use super::options::{Settings, SourceArgs};
+use super::output::ReportArgs;
+use super::{Failure, Verdict, complain, files};
+use crate::diagnostic::Finding;
+use crate::docgen::{Listing, Project, Reference, markdown, site, terminal};
+use crate::report::{counted, printable};
+use crate::{Checked, Depth, Options, Source, Target, check};
+
+const BUFFER_BYTES: usize = 64 << 10;
+
+/// Document the instructions, or the functions of your own sources
+#[derive(Debug, clap::Args)]
+#[command(mut_arg("paths", |paths| paths.default_value(None).help(
+    "Files, folders to search for *.asm, or - for standard input [default: the instructions]"
+)))]
+pub(super) struct DocArgs {
+    /// What to generate
+    #[arg(long, default_value = "markdown")]
+    format: DocFormat,
+
+    /// The folder for `html`, or a file for the other formats [default: standard output]
+    #[arg(short, long, value_name = "PATH", required_if_eq("format", "html"))]
+    out: Option<PathBuf>,
+
+    #[command(flatten)]
+    selection: SelectionArgs,
+
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum DocFormat {
+    /// One Markdown page
+    #[value(alias = "md")]
+    Markdown,
+    /// One JSON object
+    Json,
+    /// A static site, which always includes the instructions
+    Html,
+}
+
+/// Print a source with the type of each register that a line writes or refines
+#[derive(Debug, clap::Args)]
+pub(super) struct TypesArgs {
+    /// The source, or - for standard input
+    file: PathBuf,
+
+    /// How to print it
+    #[arg(long, default_value = "text")]
+    format: TypesFormat,
+
+    /// When to use colours [default: going by VIUAVM_ASM_COLOUR, NO_COLOR and the terminal]
+    #[arg(long, value_name = "WHEN", alias = "colour")]
+    color: Option<ColorChoice>,
+
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum TypesFormat {
+    /// Numbered lines, with types beside them and findings under them
+    Text,
+    /// One JSON object
+    Json,
+}
+
+/// Analyses the contents of a file, keeping what the analyser believes.
+fn describe(path: &Path, bytes: Vec<u8>, settings: Settings) -> (Source, Checked) {
+    let Settings { options, libraries } = settings;
+    let options =
+        Options { target: Target::Either, depth: Depth::Describe, verify_only: true, ..options };
+    let source = Source::from_bytes(path.to_string_lossy(), bytes);
+    let checked = check(&source, &options, &libraries);
+    (source, checked)
+}
+
+fn write_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    writeln!(out)
+}
+
+fn write_pieces(out: &mut impl Write, pieces: &[String]) -> io::Result<()> {
+    pieces.iter().try_for_each(|piece| out.write_all(piece.as_bytes()))
+}
+
+impl DocArgs {
+    pub fn run(&self) -> Result<Verdict, Failure> {
+        let mut described = self.described()?;
+        let sources: Vec<_> = described.iter().map(|(source, checked)| (source, checked)).collect();
+        let project = Project::new(&sources);
+        match &self.out {
+            Some(folder) if self.format == DocFormat::Html => write_site(folder, &project)?,
+            Some(path) => files::write(path, |file| self.write_page(file, &project))?,
+            None => self.write_page(io::stdout().lock(), &project)?,
+        }
+        // Warnings are for `viua check`. Errors explain why a signature is missing.
+        let mut verdict = Verdict::Success;
+        for (source, checked) in described.iter_mut().filter(|(_, checked)| checked.has_errors()) {
+            checked.findings.retain(Finding::is_error);
+            ReportArgs::default().print(source, checked)?;
+            verdict = Verdict::Fault;
+        }
+        Ok(verdict)
+    }
+
+    /// Every selected source, or none if no path was given.
+    fn described(&self) -> Result<Vec<(Source, Checked)>, Failure> {
+        let Selection { inputs, mut failures } = self.selection.select(self.source.configs()?)?;
+        if let Some(out) = &self.out {
+            files::refuse_to_replace(out, inputs.iter().map(|input| input.path.as_path()))?;
+        }
+        let results: Vec<_> = inputs
+            .par_iter()
+            .filter(|input| !input.is_excluded)
+            .map(|input| {
+                Ok(describe(&input.path, input.read()?, self.source.settings_of(&input.governed)))
+            })
+            .collect();
+        let described: Vec<_> = results
+            .into_iter()
+            .filter_map(|result| result.map_err(|failure| failures.push(failure)).ok())
+            .collect();
+        if !failures.is_empty() {
+            failures.iter().for_each(complain);
+            return Err(Failure::Reported);
+        }
+        if described.is_empty() && self.selection.has_paths() {
+            return Err(Failure::Usage("there is no .asm file to document at these paths".into()));
+        }
+        Ok(described)
+    }
+
+    fn write_page(&self, out: impl Write, project: &Project<'_>) -> io::Result<()> {
+        let mut out = BufWriter::with_capacity(BUFFER_BYTES, out);
+        match (self.format, project.files.is_empty()) {
+            (DocFormat::Json, true) => write_json(&mut out, &Reference::default())?,
+            (DocFormat::Json, false) => write_json(&mut out, project)?,
+            (_, true) => write!(out, "{}", markdown::reference(&Reference::default()))?,
+            (_, false) => write!(out, "{}", markdown::project(project))?,
+        }
+        out.flush()
+    }
+}
+
+fn write_site(folder: &Path, project: &Project<'_>) -> Result<(), Failure> {
+    fs::create_dir_all(folder).map_err(|source| Failure::Write { path: folder.into(), source })?;
+    let pages = site::pages(project);
+    pages.par_iter().try_for_each(|page| {
+        files::write(&folder.join(&page.name), |file| write_pieces(file, &page.contents))
+    })?;
+    let (count, start) = (counted(pages.len(), "file"), folder.join("index.html"));
+    Ok(writeln!(io::stderr(), "Wrote {count}; open {}", printable(&start.to_string_lossy()))?)
+}
+
+impl TypesArgs {
+    pub fn run(&self) -> Result<Verdict, Failure> {
+        let is_stdin = self.file == Path::new("-");
+        let bytes = if is_stdin { files::read_stdin() } else { files::read(&self.file) }?;
+        let (source, checked) = describe(&self.file, bytes, self.source.settings(&self.file)?);
+        let listing = Listing::new(&source, &checked);
+        let mut out = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
+        match self.format {
+            TypesFormat::Text => {
+                let colour = ReportArgs { color: self.color, ..ReportArgs::default() }
+                    .colours(Some(&io::stdout()));
+                write_pieces(&mut out, &terminal::listing(&listing, colour))?;
+            }
+            TypesFormat::Json => write_json(&mut out, &listing)?,
+        }
+        out.flush()?;
+        Ok(if checked.has_errors() { Verdict::Fault } else { Verdict::Success })
+    }
+}

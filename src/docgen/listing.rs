@@ -1,0 +1,223 @@
+//! A source, line by line, with what the analyser believes and finds there.
+
+use std::fmt::{self, Display, Write};
+use std::ops::Range;
+
+use rayon::prelude::*;
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
+use super::project::{shape, written_functions};
+use crate::analysis::TypeNote;
+use crate::diagnostic::Finding;
+use crate::ir::{Register, Set};
+use crate::source::Span;
+use crate::{Checked, Source};
+
+/// A long listing is laid out in parallel, in pieces of at least this many lines.
+const PIECE_LINES: usize = 2048;
+
+/// A source with the type of each register that a line writes or refines.
+#[derive(Debug)]
+pub struct Listing<'a> {
+    pub(super) source: &'a Source,
+    pub(super) checked: &'a Checked,
+    /// The line that opens each function, in order, and what to say there.
+    headers: Vec<(usize, String)>,
+}
+
+/// One line of a [`Listing`].
+pub(super) struct Line<'a> {
+    pub number: usize,
+    pub span: Span,
+    /// The signature, without the name, of the function that it opens.
+    pub signature: Option<&'a str>,
+    pub notes: &'a [TypeNote],
+    pub findings: &'a [Finding],
+}
+
+impl<'a> Listing<'a> {
+    /// The listing of a source that was checked with [`Depth::Describe`](crate::Depth::Describe).
+    pub fn new(source: &'a Source, checked: &'a Checked) -> Self {
+        let module = &checked.module;
+        let headers = written_functions(source, checked).map(|(id, signature)| {
+            let text = signature.map_or("not analysed".into(), |it| shape(it, module));
+            (source.line_of(module[id].span.start), text)
+        });
+        Self { source, checked, headers: headers.collect() }
+    }
+
+    /// How many lines there are, not counting an empty one after the last line feed.
+    pub(super) fn line_count(&self) -> usize {
+        let last = self.source.line_count();
+        last - usize::from(last > 1 && self.source.line_span(last).is_empty())
+    }
+
+    /// Lays out every line, a range at a time. Each range starts with a statement.
+    pub(super) fn in_pieces(
+        &self,
+        lay_out: impl Fn(Range<usize>, &mut String) -> fmt::Result + Sync,
+    ) -> Vec<String> {
+        let mut cuts = vec![1];
+        for &(line, _) in &self.headers {
+            cuts.extend((line >= cuts[cuts.len() - 1] + PIECE_LINES).then_some(line));
+        }
+        cuts.push(self.line_count() + 1);
+        let piece = |cut: &[usize]| {
+            let mut out = String::new();
+            lay_out(cut[0]..cut[1], &mut out).expect("writing to a string cannot fail");
+            out
+        };
+        match cuts.len() {
+            2 => vec![piece(&cuts)],
+            _ => cuts.par_windows(2).map(piece).collect(),
+        }
+    }
+
+    pub(super) fn lines(&self, numbers: Range<usize>) -> impl Iterator<Item = Line<'_>> {
+        let (first, count) = (numbers.start, self.line_count());
+        let start = if first == 1 { 0 } else { self.source.line_span(first).start };
+        let (notes, findings) = (&self.checked.descriptions.notes, &self.checked.findings);
+        let mut notes = &notes[notes.partition_point(|it| it.span.start < start)..];
+        let mut findings = &findings[findings.partition_point(|it| it.span.start < start)..];
+        let mut headers = &self.headers[self.headers.partition_point(|it| it.0 < first)..];
+        numbers.map(move |number| {
+            let end =
+                if number < count { self.source.line_span(number + 1).start } else { u32::MAX };
+            Line {
+                number,
+                span: self.source.line_span(number),
+                signature: take(&mut headers, |it| it.0 == number).first().map(|it| &*it.1),
+                notes: take(&mut notes, |it| it.span.start < end),
+                findings: take(&mut findings, |it| it.span.start < end),
+            }
+        })
+    }
+
+    /// Replaces `out` with what to show beside a line: a signature, or for each register
+    /// `%total: integer` if the line writes it and `%total is integer` if it refines it.
+    pub(super) fn beliefs(&self, line: &Line<'_>, out: &mut String) -> fmt::Result {
+        out.clear();
+        out.extend(line.signature);
+        for note @ TypeNote { register, written, ty, .. } in line.notes {
+            out.push_str(if out.is_empty() { "" } else { "; " });
+            match self.name_of(note) {
+                Some(name) => out.push_str(name),
+                None => write!(out, "{}{}", register.access.sigil(), register.index)?,
+            }
+            if register.set != Set::Local {
+                out.extend([" ", register.set.name()]);
+            }
+            out.push_str(if *written { ": " } else { " is " });
+            write!(out, "{}", ty.display(&self.checked.module.symbols))?;
+        }
+        Ok(())
+    }
+
+    /// `%total`, if the line calls the register so.
+    fn name_of(&self, note: &TypeNote) -> Option<&'a str> {
+        let written = self.source.slice(note.span).split_ascii_whitespace().next()?;
+        let name = written.strip_prefix(note.register.access.sigil())?;
+        (name != "iota" && name.starts_with(|c: char| c.is_alphabetic() || c == '_'))
+            .then_some(written)
+    }
+
+    /// The labels, note and help of a finding, each with the line that it is about.
+    pub(super) fn remarks(&self, finding: &'a Finding) -> impl Iterator<Item = Remark<'a>> {
+        let labels = finding.witness.iter().chain(&finding.related).map(|label| Remark {
+            line: label.is_in_source().then(|| self.source.line_of(label.span.start)),
+            message: &label.text,
+        });
+        let advice = finding.note.iter().chain(&finding.help);
+        labels.chain(advice.map(|message| Remark { line: None, message }))
+    }
+}
+
+/// Splits off the leading items that pass a test.
+fn take<'a, T>(items: &mut &'a [T], test: impl Fn(&T) -> bool) -> &'a [T] {
+    let taken;
+    (taken, *items) = items.split_at(items.iter().take_while(|item| test(item)).count());
+    taken
+}
+
+/// Something that explains a finding.
+#[derive(Serialize)]
+pub(super) struct Remark<'a> {
+    pub line: Option<usize>,
+    pub message: &'a str,
+}
+
+/// A JSON array whose items are made as they are written.
+struct Items<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Items<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
+}
+
+fn as_text<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(value)
+}
+
+#[derive(Serialize)]
+struct LineRecord<'a, Types> {
+    line: usize,
+    text: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    signature: Option<&'a str>,
+    types: Types,
+}
+
+#[derive(Serialize)]
+#[serde(bound = "Type: Display")]
+struct NoteRecord<'a, Type> {
+    #[serde(serialize_with = "as_text")]
+    register: Register,
+    name: Option<&'a str>,
+    written: bool,
+    #[serde(serialize_with = "as_text")]
+    r#type: Type,
+}
+
+#[derive(Serialize)]
+struct FindingRecord<'a> {
+    line: usize,
+    severity: String,
+    rule: &'a str,
+    message: &'a str,
+    remarks: Vec<Remark<'a>>,
+}
+
+impl Serialize for Listing<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let note = |note| NoteRecord {
+            name: self.name_of(note).map(|name| &name[1..]),
+            register: note.register,
+            written: note.written,
+            r#type: note.ty.display(&self.checked.module.symbols),
+        };
+        let lines = || {
+            self.lines(1..self.line_count() + 1).map(|line| LineRecord {
+                line: line.number,
+                text: self.source.slice(line.span),
+                signature: line.signature,
+                types: Items(move || line.notes.iter().map(note)),
+            })
+        };
+        let findings = || {
+            self.checked.findings.iter().map(|finding| FindingRecord {
+                line: self.source.line_of(finding.span.start).min(self.line_count()),
+                severity: finding.severity.to_string(),
+                rule: finding.rule.name(),
+                message: &finding.message,
+                remarks: self.remarks(finding).collect(),
+            })
+        };
+        let mut record = serializer.serialize_struct("Listing", 3)?;
+        record.serialize_field("path", self.source.name())?;
+        record.serialize_field("lines", &Items(lines))?;
+        record.serialize_field("findings", &Items(findings))?;
+        record.end()
+    }
+}

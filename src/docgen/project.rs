@@ -1,0 +1,232 @@
+//! A user's functions: their signatures, comments, callers and callees.
+
+use indexmap::IndexSet;
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::Serialize;
+
+use crate::analysis::Signature;
+use crate::diagnostic::Suppressions;
+use crate::ir::{BodyId, BodyKind, Module, Operand, Origin};
+use crate::isa::Form;
+use crate::source::Span;
+use crate::symbol::Symbol;
+use crate::{Checked, Source, syntax};
+
+/// The files that are documented together.
+#[derive(Debug, Default, Serialize)]
+pub struct Project<'a> {
+    /// In the order given.
+    pub files: Vec<File<'a>>,
+}
+
+/// One documented file.
+#[derive(Debug, Serialize)]
+pub struct File<'a> {
+    /// Its name.
+    pub path: &'a str,
+    /// How many errors it has. With any, signatures can be missing or too general.
+    pub errors: usize,
+    /// Its functions and closures, in source order.
+    pub functions: Vec<Function<'a>>,
+    #[serde(skip)]
+    pub(super) source: &'a Source,
+    #[serde(skip)]
+    pub(super) checked: &'a Checked,
+}
+
+/// One function or closure.
+#[derive(Debug, Serialize)]
+pub struct Function<'a> {
+    /// Its name, with its arity.
+    pub name: &'a str,
+    /// `function` or `closure`.
+    pub kind: &'static str,
+    /// The line that opens it.
+    pub line: usize,
+    /// `mean/1: (vector of number) -> integer`, unless it was not analysed.
+    pub signature: Option<String>,
+    /// What each argument must be.
+    pub parameters: Vec<String>,
+    /// What it returns, unless it was not analysed.
+    pub result: Option<String>,
+    /// The tags that it can throw, sorted.
+    pub throws: Vec<&'a str>,
+    /// Whether it can also throw tags that are not known.
+    pub throws_unknown: bool,
+    /// The comment lines just above it, without their markers.
+    pub comment: Option<String>,
+    /// The documented functions that name it.
+    pub callers: Vec<Link<'a>>,
+    /// The functions that it, or a block that it enters, names.
+    pub callees: Vec<Link<'a>>,
+}
+
+/// A mention of a function.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Link<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// The documented file that defines it.
+    pub path: Option<&'a str>,
+    /// That file's position in the project.
+    #[serde(skip)]
+    pub(super) file: Option<usize>,
+}
+
+/// The positions of a file in the project, and of a function in the file.
+type Place = (usize, usize);
+
+impl<'a> Project<'a> {
+    /// Documents sources that were checked with [`Depth::Describe`](crate::Depth::Describe).
+    pub fn new(checked: &[(&'a Source, &'a Checked)]) -> Self {
+        let files = checked.par_iter().map(|&(source, checked)| File::new(source, checked));
+        let mut project = Self { files: files.collect() };
+        project.link();
+        project
+    }
+
+    /// Finds each callee in its caller's file, or else in the only other file that defines it.
+    fn link(&mut self) {
+        let mut in_file = FxHashMap::<(usize, &str), usize>::default();
+        let mut anywhere = FxHashMap::<&str, Option<Place>>::default();
+        let mut places = Vec::new();
+        for (file, File { functions, .. }) in self.files.iter().enumerate() {
+            for (index, Function { name, .. }) in functions.iter().enumerate() {
+                in_file.entry((file, name)).or_insert(index);
+                anywhere.entry(name).and_modify(|only| *only = None).or_insert(Some((file, index)));
+                places.push((file, index));
+            }
+        }
+        for (file, index) in places {
+            let function = &mut self.files[file].functions[index];
+            let (name, mut callees) = (function.name, std::mem::take(&mut function.callees));
+            let caller = self.link_to(file, name);
+            for callee in &mut callees {
+                let own = in_file.get(&(file, callee.name)).map(|&index| (file, index));
+                if let Some((file, index)) = own.or_else(|| *anywhere.get(callee.name)?) {
+                    *callee = self.link_to(file, callee.name);
+                    self.files[file].functions[index].callers.push(caller);
+                }
+            }
+            self.files[file].functions[index].callees = callees;
+        }
+    }
+
+    fn link_to(&self, file: usize, name: &'a str) -> Link<'a> {
+        Link { name, path: Some(self.files[file].path), file: Some(file) }
+    }
+}
+
+impl<'a> File<'a> {
+    fn new(source: &'a Source, checked: &'a Checked) -> Self {
+        let module = &checked.module;
+        let comments = syntax::comments(source.text());
+        let functions = written_functions(source, checked).map(|(id, signature)| {
+            let line = source.line_of(module[id].span.start);
+            let (name, symbols) = (module.name_of(id), &module.symbols);
+            let mut throws: Vec<_> =
+                signature.iter().flat_map(|it| &it.throws).map(|&tag| &symbols[tag]).collect();
+            throws.sort_unstable();
+            let parameters = signature.iter().flat_map(|it| &it.parameters);
+            Function {
+                name,
+                kind: if module[id].kind == BodyKind::Closure { "closure" } else { "function" },
+                line,
+                signature: signature.map(|it| format!("{name}: {}", shape(it, module))),
+                parameters: parameters.map(|ty| ty.display(symbols).to_string()).collect(),
+                result: signature.map(|it| it.result.display(symbols).to_string()),
+                throws,
+                throws_unknown: signature.is_none_or(|it| it.throws_unknown),
+                comment: comment_above(source, &comments, line),
+                callers: Vec::new(),
+                callees: callees(source, module, id),
+            }
+        });
+        let errors = checked.findings.iter().filter(|finding| finding.is_error()).count();
+        Self { path: source.name(), errors, functions: functions.collect(), source, checked }
+    }
+}
+
+impl Function<'_> {
+    /// What to list after its tags, if it can throw others.
+    pub(super) fn unknown_throws(&self) -> Option<&'static str> {
+        let words =
+            if self.throws.is_empty() { "unknown exceptions" } else { "and unknown others" };
+        self.throws_unknown.then_some(words)
+    }
+
+    /// The signature without the name.
+    pub(super) fn shape(&self) -> Option<&str> {
+        self.signature.as_ref().map(|signature| &signature[self.name.len() + ": ".len()..])
+    }
+}
+
+/// The functions and closures that stand in a source, in its order, with their signatures.
+pub(super) fn written_functions<'a>(
+    source: &'a Source,
+    checked: &'a Checked,
+) -> impl Iterator<Item = (BodyId, Option<&'a Signature>)> {
+    let (module, signatures) = (&checked.module, &checked.descriptions.signatures);
+    let is_written = move |&id: &BodyId| {
+        let body = &module[id];
+        body.kind != BodyKind::Block && source.slice(body.name_span) == module.name_of(id)
+    };
+    module.body_ids().filter(is_written).map(|id| {
+        let found = signatures.binary_search_by_key(&id, |signature| signature.body);
+        (id, found.ok().map(|index| &signatures[index]))
+    })
+}
+
+/// `(vector of number) -> integer`
+pub(super) fn shape(signature: &Signature, module: &Module) -> String {
+    let parameters = signature.parameters.iter().map(|ty| ty.display(&module.symbols).to_string());
+    let parameters = parameters.collect::<Vec<_>>().join(", ");
+    format!("({parameters}) -> {}", signature.result.display(&module.symbols))
+}
+
+/// The functions named by a body and by the blocks that it reaches, in order of first mention.
+fn callees<'a>(source: &'a Source, module: &'a Module, function: BodyId) -> Vec<Link<'a>> {
+    let mut bodies = IndexSet::<BodyId, FxBuildHasher>::from_iter([function]);
+    let mut names = IndexSet::<&str, FxBuildHasher>::default();
+    // Lowering renames its copy of a function that is also made into a closure.
+    let as_written = |name: Symbol| match module.definition(name).map(|id| &module[id]) {
+        Some(body) if body.origin != Origin::Compiled => source.slice(body.name_span),
+        _ => &module.symbols[name],
+    };
+    let mut next = 0;
+    while let Some(&body) = bodies.get_index(next) {
+        next += 1;
+        for (param, operand) in module[body].code.iter().flat_map(|it| it.described()) {
+            match (param.form, operand) {
+                (Form::Block, Operand::Name(name)) => bodies.extend(module.definition(name)),
+                (Form::Function | Form::FunctionOrRegister, Operand::Name(name)) => {
+                    names.insert(as_written(name));
+                }
+                _ => {}
+            }
+        }
+    }
+    names.into_iter().map(|name| Link { name, path: None, file: None }).collect()
+}
+
+/// The unbroken run of whole-line comments that ends just above `line`.
+fn comment_above(source: &Source, comments: &[Span], line: usize) -> Option<String> {
+    let before = comments.partition_point(|comment| comment.start < source.line_span(line).start);
+    let run = comments[..before].iter().rev().zip((1..line).rev()).map_while(|(&comment, line)| {
+        let whole = source.line_span(line);
+        let text = source.slice(comment);
+        (whole.contains(comment) && source.slice(whole).trim_start() == text).then_some(text)
+    });
+    let is_prose = |text: &&str| !Suppressions::is_order(text);
+    let mut lines: Vec<_> = run.map(without_marker).filter(is_prose).collect();
+    lines.reverse();
+    let text = lines.join("\n");
+    Some(text.trim_matches('\n').to_owned()).filter(|text| !text.is_empty())
+}
+
+fn without_marker(comment: &str) -> &str {
+    let marker = if comment.starts_with(';') { ';' } else { '-' };
+    let text = comment.trim_start_matches(marker).trim_end();
+    text.strip_prefix([' ', '\t']).unwrap_or(text)
+}
