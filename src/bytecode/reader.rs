@@ -2,7 +2,7 @@
 
 /// What is wrong with a module, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("at byte {offset}: {problem}")]
+#[error("at byte offset {offset}: {problem}")]
 pub struct FormatError {
     /// The offset from the start of the file.
     pub offset: usize,

@@ -10,11 +10,13 @@ use rayon::prelude::*;
 use super::check::walk::{Selection, SelectionArgs};
 use super::options::{Settings, SourceArgs};
 use super::output::ReportArgs;
+use super::program::{Program, Siblings};
 use super::{Failure, Verdict, complain, files};
 use crate::diagnostic::Finding;
 use crate::docgen::{Listing, Project, Reference, markdown, site, terminal};
+use crate::imports::Libraries;
 use crate::report::{counted, printable};
-use crate::{Checked, Depth, Options, Source, Target, check};
+use crate::{Checked, Depth, Options, Source, check};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -53,7 +55,7 @@ enum DocFormat {
 /// Print a source with the type of each register that a line writes or refines
 #[derive(Debug, clap::Args)]
 pub(super) struct TypesArgs {
-    /// The source, or - for standard input
+    /// The source or module, or - for standard input
     file: PathBuf,
 
     /// How to print it
@@ -77,13 +79,15 @@ enum TypesFormat {
 }
 
 /// Analyses the contents of a file, keeping what the analyser believes.
-fn describe(path: &Path, bytes: Vec<u8>, settings: Settings) -> (Source, Checked) {
-    let Settings { options, libraries } = settings;
-    let options =
-        Options { target: Target::Either, depth: Depth::Describe, verify_only: true, ..options };
-    let source = Source::from_bytes(path.to_string_lossy(), bytes);
-    let checked = check(&source, &options, &libraries);
-    (source, checked)
+fn describe(
+    path: &Path,
+    bytes: Vec<u8>,
+    options: Options,
+    libraries: &dyn Libraries,
+) -> Result<(Source, Checked), Failure> {
+    let Program { source, options, .. } = Program::new(path, bytes, options)?;
+    let checked = check(&source, &Options { depth: Depth::Describe, ..options }, libraries);
+    Ok((source, checked))
 }
 
 fn write_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
@@ -121,11 +125,13 @@ impl DocArgs {
         if let Some(out) = &self.out {
             files::refuse_to_replace(out, inputs.iter().map(|input| input.path.as_path()))?;
         }
+        let siblings = Siblings::new(&inputs, &self.source);
         let results: Vec<_> = inputs
             .par_iter()
             .filter(|input| !input.is_excluded)
             .map(|input| {
-                Ok(describe(&input.path, input.read()?, self.source.settings_of(&input.governed)))
+                let Settings { options, libraries } = self.source.settings_of(&input.governed);
+                describe(&input.path, input.read()?, options, &siblings.of(input, libraries))
             })
             .collect();
         let described: Vec<_> = results
@@ -168,7 +174,8 @@ impl TypesArgs {
     pub fn run(&self) -> Result<Verdict, Failure> {
         let is_stdin = self.file == Path::new("-");
         let bytes = if is_stdin { files::read_stdin() } else { files::read(&self.file) }?;
-        let (source, checked) = describe(&self.file, bytes, self.source.settings(&self.file)?);
+        let Settings { options, libraries } = self.source.settings(&self.file)?;
+        let (source, checked) = describe(&self.file, bytes, options, &libraries)?;
         let listing = Listing::new(&source, &checked);
         let mut out = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
         match self.format {

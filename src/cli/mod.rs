@@ -11,6 +11,7 @@ mod files;
 mod interrupt;
 mod options;
 mod output;
+mod program;
 pub mod viua;
 
 use std::io::{self, Write};

@@ -13,10 +13,11 @@ use similar::TextDiff;
 use self::walk::{Input, Selection, SelectionArgs};
 use super::options::{Settings, SourceArgs};
 use super::output::ReportArgs;
+use super::program::{Program, Siblings};
 use super::{Failure, Verdict, complain, files};
 use crate::diagnostic::{Finding, Outline};
 use crate::report::{self, FileReport, counted, printable};
-use crate::{Checked, Options, Source, Target, check, fix};
+use crate::{Checked, Source, check, fix};
 
 /// Check sources without assembling them
 #[derive(Debug, clap::Args)]
@@ -72,8 +73,9 @@ impl Args {
         if let Some(output) = &self.output_file {
             files::refuse_to_replace(output, inputs.iter().map(|input| input.path.as_path()))?;
         }
+        let siblings = Siblings::new(&inputs, &self.source);
         let results: Vec<_> = progress::shown(inputs.len(), |done| {
-            let checked = inputs.par_iter().map(|input| self.check_input(input));
+            let checked = inputs.par_iter().map(|input| self.check_input(input, &siblings));
             checked.inspect(|_| _ = done.fetch_add(1, Relaxed)).collect()
         });
         let outcomes: Vec<_> = results
@@ -92,7 +94,11 @@ impl Args {
         Ok(if has_fault && !self.exit_zero { Verdict::Fault } else { Verdict::Success })
     }
 
-    fn check_input(&self, input: &Input) -> Result<Outcome, Failure> {
+    fn check_input<'a>(
+        &self,
+        input: &'a Input,
+        siblings: &'a Siblings<'a>,
+    ) -> Result<Outcome, Failure> {
         let bytes = input.read()?;
         let is_filter = input.is_stdin && self.fix && !self.diff;
         let mut outcome = Outcome {
@@ -103,9 +109,13 @@ impl Args {
             return Ok(outcome);
         }
         let Settings { options, libraries } = self.source.settings_of(&input.governed);
-        let options = Options { target: Target::Either, verify_only: true, ..options };
-        let mut source = Source::from_bytes(input.path.to_string_lossy(), bytes);
+        let libraries = siblings.of(input, libraries);
+        let Program { mut source, options, is_compiled } =
+            Program::new(&input.path, bytes, options)?;
         let mut checked = check(&source, &options, &libraries);
+        if is_compiled {
+            checked.findings.iter_mut().for_each(|finding| finding.fix = None);
+        }
 
         if (self.fix || self.diff)
             && let Some(fixed) = fix::fix(&source, &checked.findings, &options, &libraries)

@@ -12,7 +12,7 @@ use crate::cli::{Failure, files};
 
 #[derive(Debug, clap::Args)]
 pub(in crate::cli) struct SelectionArgs {
-    /// Files, folders to search for *.asm, or - for standard input
+    /// Sources, modules, folders to search for *.asm, or - for standard input
     #[arg(default_value = ".", value_name = "PATH")]
     paths: Vec<PathBuf>,
 
