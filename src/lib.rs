@@ -31,6 +31,7 @@ pub mod imports;
 pub mod ir;
 pub mod isa;
 pub mod lower;
+pub mod machine;
 mod pipeline;
 pub mod report;
 pub mod source;

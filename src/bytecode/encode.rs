@@ -103,7 +103,7 @@ fn layout(module: &Module) -> [Vec<BodyId>; 2] {
 }
 
 /// The function that passes the command line, which the kernel puts in local 1, to main.
-fn entry_function(main: Symbol, arity: u16) -> Code {
+pub fn entry_function(main: Symbol, arity: u16) -> Code {
     let local = |index| Operand::from(Register::local(index));
     let argument = |index| Operand::from(Register::direct(Set::Arguments, index));
     let mut code = Code::default();

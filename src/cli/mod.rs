@@ -6,12 +6,15 @@ mod completions;
 mod config;
 mod dis;
 mod doc;
+mod executable;
 mod explain;
 mod files;
 mod interrupt;
 mod options;
 mod output;
 mod program;
+mod run;
+mod terminal;
 pub mod viua;
 
 use std::io::{self, Write};
@@ -23,9 +26,13 @@ use crate::report::printable;
 /// How a command that did its job ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Verdict {
-    Success = 0,
+    Success,
     /// The program that it was given has a fault.
-    Fault = 1,
+    Fault,
+    /// A budget ran out before there was an answer.
+    Inconclusive,
+    /// The program that it ran chose this status.
+    Exit(u8),
 }
 
 /// Why a command could not do its job. The exit status is 2.
@@ -46,7 +53,10 @@ enum Failure {
 
 fn finish(outcome: Result<Verdict, Failure>) -> ExitCode {
     match outcome {
-        Ok(verdict) => ExitCode::from(verdict as u8),
+        Ok(Verdict::Success) => ExitCode::SUCCESS,
+        Ok(Verdict::Fault) => ExitCode::from(1),
+        Ok(Verdict::Inconclusive) => ExitCode::from(3),
+        Ok(Verdict::Exit(status)) => ExitCode::from(status),
         Err(failure) => {
             complain(&failure);
             ExitCode::from(2)

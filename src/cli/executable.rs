@@ -1,0 +1,81 @@
+//! Turns the file that `viua run` or `viua explore` is given into a program.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::options::{Settings, SourceArgs};
+use super::output::ReportArgs;
+use super::{Failure, Verdict, files};
+use crate::bytecode::{Decoded, Image};
+use crate::machine::{Abort, Program, Reporter};
+use crate::{Depth, Options, Source, check};
+
+#[derive(Debug, clap::Args)]
+pub(super) struct ExecutableArgs {
+    /// The source or compiled module, and then the arguments to give it
+    #[arg(required = true, trailing_var_arg = true, value_names = ["FILE", "ARG"], num_args = 1..)]
+    pub command_line: Vec<OsString>,
+
+    /// Do not analyse a source first
+    #[arg(long)]
+    no_sa: bool,
+
+    #[command(flatten)]
+    report: ReportArgs,
+
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+pub(super) struct Executable {
+    pub program: Program,
+    pub arguments: Vec<Vec<u8>>,
+    source: Option<Source>,
+}
+
+impl Executable {
+    pub fn reporter(&self) -> Reporter<'_> {
+        Reporter { program: &self.program, source: self.source.as_ref() }
+    }
+}
+
+impl ExecutableArgs {
+    /// The program, unless the source has errors, which have then been printed.
+    pub fn load(&self) -> Result<Option<Executable>, Failure> {
+        let path = Path::new(&self.command_line[0]);
+        let bytes = files::read(path)?;
+        let Settings { options, libraries } = self.source.settings(path)?;
+        let refuse =
+            |problem| Failure::Usage(format!("cannot run `{}`: {problem}", path.display()));
+        let (program, source) = if Image::is_module(&bytes) {
+            let decoded = Decoded::read(&bytes);
+            let decoded = decoded.map_err(|error| refuse(format!("it is damaged {error}")))?;
+            (Program::from_module(decoded.module, &libraries), None)
+        } else {
+            let source = Source::from_bytes(path.to_string_lossy(), bytes);
+            let depth = if self.no_sa { Depth::None } else { Depth::Check };
+            let checked = check(&source, &Options { depth, ..options }, &libraries);
+            self.report.print(&source, &checked)?;
+            if checked.has_errors() {
+                return Ok(None);
+            }
+            (Program::from_source(checked, &libraries), Some(source))
+        };
+        let program = program.map_err(|error| refuse(error.to_string()))?;
+        let arguments = self.command_line.iter().map(|word| word.as_encoded_bytes().into());
+        Ok(Some(Executable { program, arguments: arguments.collect(), source }))
+    }
+}
+
+/// Reports why the machine gave up: the program's fault if it ran out of memory, and otherwise not.
+pub(super) fn aborted(abort: Abort) -> Result<Verdict, Failure> {
+    match abort {
+        Abort::Output(error) => Err(error.into()),
+        Abort::Import(refusal) => Err(Failure::Usage(refusal.to_string())),
+        Abort::Memory => {
+            writeln!(io::stderr(), "error: {abort}")?;
+            Ok(Verdict::Fault)
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! An interpreter over the IR: the language's executable semantics, as `spec/machine.md` gives them.
+//!
+//! Nothing in the assembler or the analyser depends on it. It reaches the outside only through a
+//! [`Host`], and no program can make it panic.
+//!
+//! ```
+//! use viua_asm::machine::{self, Ending, MemoryHost, Program};
+//! use viua_asm::{Options, Source, check, imports::NoLibraries};
+//!
+//! let text = ".function: main/0\n print (integer %1 42)\n izero %0\n return\n.end";
+//! let checked = check(&Source::new("answer.asm", text), &Options::default(), &NoLibraries);
+//! let program = Program::from_source(checked, &NoLibraries)?;
+//!
+//! let mut host = MemoryHost::default();
+//! let ending = machine::run(&program, &[b"answer".to_vec()], &mut host, None)?;
+//! assert!(matches!(ending, Ending::Exit(0)));
+//! assert_eq!(host.output, b"42\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod bits;
+mod fault;
+mod heap;
+mod instructions;
+mod interpreter;
+mod numbers;
+mod outcome;
+mod process;
+mod program;
+mod report;
+mod scheduler;
+mod show;
+mod streams;
+mod value;
+
+pub use self::outcome::{Abort, Blocked, Crash, Ending, Identity, Location, Need};
+pub use self::program::{LoadError, Program};
+pub use self::report::Reporter;
+pub use self::scheduler::run;
+pub use self::streams::{Host, MemoryHost, Stream};
+pub use self::value::Pid;
+
+/// How many calls a process may have in progress, besides the one with which it started.
+pub const MAX_CALL_DEPTH: usize = 8192;
+/// How many entered blocks a chain of calls may have.
+pub const MAX_BLOCK_DEPTH: usize = 65_536;
+/// The width of the widest bit string that an instruction may ask for.
+pub const MAX_BITS: u64 = 1 << 24;
+/// The length of the longest printed form of a container.
+pub const MAX_PRINTED_BYTES: usize = 64 << 20;
+/// About how many bytes a program's values, registers and processes may take together.
+pub const MAX_MEMORY: usize = 1 << 30;

@@ -1,0 +1,204 @@
+//! The state of one process: its calls, its blocks and its registers.
+
+use std::iter;
+
+use rustc_hash::FxHashMap;
+
+use super::heap::{Heap, Owned, Place, Registers, Slot};
+use super::outcome::{Blocked, Crash, Identity, Location, Need};
+use crate::ir::BodyId;
+use crate::symbol::Symbol;
+
+/// A function and its arguments, set aside to be called later.
+#[derive(Debug)]
+pub(super) struct Call {
+    pub function: BodyId,
+    pub arguments: Registers,
+}
+
+/// A call in progress.
+#[derive(Debug)]
+pub(super) struct Frame {
+    /// The function that was called, whose static registers a tail call goes on using.
+    pub function: BodyId,
+    /// The instruction to run next.
+    pub next: Location,
+    pub locals: Registers,
+    pub parameters: Registers,
+    /// Where the caller wants the result.
+    pub result: Option<Place>,
+}
+
+impl Frame {
+    pub fn new(Call { function, arguments }: Call) -> Self {
+        let next = Location { body: function, index: 0 };
+        Self { function, next, locals: Registers::NONE, parameters: arguments, result: None }
+    }
+
+    #[inline]
+    pub fn free(self, heap: &mut Heap) {
+        heap.release(self.locals);
+        heap.release(self.parameters);
+    }
+}
+
+/// The tag and the block of each `catch`.
+pub(super) type Handlers = Vec<(Symbol, BodyId)>;
+
+/// An entered block, or the handler that took its place.
+#[derive(Debug)]
+pub(super) struct Block {
+    /// How many callers its frame has.
+    pub depth: usize,
+    pub after: Location,
+    pub handlers: Handlers,
+}
+
+/// A chain of calls that an exception can unwind. Each deferred call starts one of its own.
+#[derive(Debug)]
+pub(super) struct Stack {
+    pub frame: Frame,
+    pub callers: Vec<Frame>,
+    pub blocks: Vec<Block>,
+    /// Each deferred call in the order made, after the number of callers that its frame has.
+    pub deferred: Vec<(usize, Call)>,
+    pub pending_frame: Option<Registers>,
+    pub pending_try: Option<Handlers>,
+    pub caught: Slot,
+    /// How many frames the suspended stacks have.
+    pub frames_below: usize,
+}
+
+impl Stack {
+    pub fn new(call: Call, frames_below: usize) -> Self {
+        Self {
+            frame: Frame::new(call),
+            callers: Vec::new(),
+            blocks: Vec::new(),
+            deferred: Vec::new(),
+            pending_frame: None,
+            pending_try: None,
+            caught: None,
+            frames_below,
+        }
+    }
+
+    /// How many calls the process has in progress.
+    pub fn frames(&self) -> usize {
+        self.frames_below + self.callers.len() + 1
+    }
+
+    pub fn root(&self) -> &Frame {
+        self.callers.first().unwrap_or(&self.frame)
+    }
+
+    /// The running instruction, then each call and `enter` that led to it.
+    fn trace(&self) -> impl Iterator<Item = Location> {
+        let mut blocks = self.blocks.iter().rev().peekable();
+        let frames = iter::once((self.callers.len(), &self.frame));
+        frames.chain(self.callers.iter().enumerate().rev()).flat_map(move |(depth, frame)| {
+            let entered = iter::from_fn(|| blocks.next_if(|block| block.depth == depth));
+            let nexts = iter::once(frame.next).chain(entered.map(|block| block.after));
+            nexts.map(before).collect::<Vec<_>>()
+        })
+    }
+
+    pub fn free(self, heap: &mut Heap) {
+        self.callers.into_iter().chain([self.frame]).for_each(|frame| frame.free(heap));
+        let unused = self.deferred.into_iter().map(|(_, call)| call.arguments);
+        unused.chain(self.pending_frame).for_each(|arguments| heap.release(arguments));
+        heap.free(self.caught);
+    }
+}
+
+fn before(next: Location) -> Location {
+    Location { index: next.index.saturating_sub(1), ..next }
+}
+
+/// A way of ending frames, which their deferred calls hold up.
+#[derive(Debug)]
+pub(super) enum Exit {
+    Return(Slot),
+    /// With the registers of a closure, if it is one that is called.
+    TailCall(Call, Option<Registers>),
+    /// To a handler of the block with this index.
+    Catch {
+        block: usize,
+        handler: BodyId,
+    },
+    Die(Owned, Box<Crash>),
+}
+
+/// A stack that waits for the deferred calls of its frames from `depth` up.
+#[derive(Debug)]
+pub(super) struct Suspended {
+    pub stack: Stack,
+    pub depth: usize,
+    pub exit: Exit,
+}
+
+impl Suspended {
+    pub fn free(self, heap: &mut Heap) {
+        self.stack.free(heap);
+        match self.exit {
+            Exit::Return(result) => heap.free(result),
+            Exit::TailCall(call, locals) => {
+                locals.into_iter().chain([call.arguments]).for_each(|set| heap.release(set));
+            }
+            Exit::Catch { .. } => {}
+            Exit::Die(exception, _) => heap.free(Some(exception)),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Process {
+    pub identity: Identity,
+    pub is_joinable: bool,
+    pub stack: Stack,
+    pub suspended: Vec<Suspended>,
+    /// Made on first use, like the statics.
+    pub globals: Option<Registers>,
+    pub statics: FxHashMap<BodyId, Registers>,
+    /// Once the watchdog runs, its arguments are [`Registers::NONE`] here.
+    pub watchdog: Option<Call>,
+    /// Where to store what the process waits for.
+    pub destination: Option<Place>,
+}
+
+impl Process {
+    pub fn new(identity: Identity, call: Call, is_joinable: bool) -> Self {
+        Self {
+            identity,
+            is_joinable,
+            stack: Stack::new(call, 0),
+            suspended: Vec::new(),
+            globals: None,
+            statics: FxHashMap::default(),
+            watchdog: None,
+            destination: None,
+        }
+    }
+
+    /// The instruction that is running, or that the process waits in.
+    pub fn location(&self) -> Location {
+        before(self.stack.frame.next)
+    }
+
+    pub fn blocked(&self, need: Need) -> Blocked {
+        Blocked { process: self.identity, need, at: self.location() }
+    }
+
+    pub fn trace(&self) -> Vec<Location> {
+        let below = self.suspended.iter().rev().map(|suspended| &suspended.stack);
+        iter::once(&self.stack).chain(below).flat_map(Stack::trace).collect()
+    }
+
+    pub fn free(self, heap: &mut Heap) {
+        self.stack.free(heap);
+        self.suspended.into_iter().for_each(|suspended| suspended.free(heap));
+        let watchdog = self.watchdog.map(|call| call.arguments);
+        let sets = self.statics.into_values().chain(self.globals).chain(watchdog);
+        sets.for_each(|registers| heap.release(registers));
+    }
+}
