@@ -12,9 +12,20 @@ use crate::isa::Tag;
 pub struct Symbol(u32);
 
 impl Symbol {
+    /// The atoms `function`, `exception` and `parameters`, which follow the tags in every table.
+    pub const DEATH_MESSAGE_FIELDS: [Self; 3] = {
+        let first = Tag::ALL.len() as u32;
+        [Self(first), Self(first + 1), Self(first + 2)]
+    };
+
     /// The symbol's position in its table.
     pub fn index(self) -> usize {
         self.0 as usize
+    }
+
+    /// The inverse of [`Self::index`].
+    pub(crate) fn from_index(index: u32) -> Self {
+        Self(index)
     }
 }
 
@@ -31,7 +42,8 @@ pub struct Symbols(IndexSet<Box<str>, FxBuildHasher>);
 
 impl Default for Symbols {
     fn default() -> Self {
-        Self(Tag::ALL.iter().map(|tag| tag.name().into()).collect())
+        let tags = Tag::ALL.iter().map(|tag| tag.name());
+        Self(tags.chain(["function", "exception", "parameters"]).map(Box::from).collect())
     }
 }
 

@@ -1,9 +1,15 @@
 //! What the analyser believes, in a form for people.
 
-use crate::ir::{BodyId, Register};
+use super::program::Program;
+use super::run::Run;
+use super::state::PROCESS;
+use super::summary::Summary;
+use super::transfer::static_key;
+use crate::ir::{Access, BodyId, Origin, Register, Set};
+use crate::isa::{Control, MAX_OPERANDS, Role};
 use crate::source::Span;
 use crate::symbol::Symbol;
-use crate::types::Type;
+use crate::types::{Key, Kinds, MAX_DEPTH, Place, Site, Type};
 
 /// What a function takes, gives and throws.
 #[derive(Clone, Debug)]
@@ -40,4 +46,144 @@ pub struct Descriptions {
     pub signatures: Vec<Signature>,
     /// In source order.
     pub notes: Vec<TypeNote>,
+}
+
+/// A [`TypeNote`] from one run of one instruction.
+#[derive(Debug)]
+pub(super) struct Note {
+    site: Site,
+    position: usize,
+    ty: Type,
+}
+
+/// What each operand's register holds.
+pub(super) type OperandTypes = [Option<Type>; MAX_OPERANDS];
+
+impl Run<'_, '_> {
+    /// What a register holds, without using it.
+    fn peek(&self, Register { set, index, .. }: Register) -> Option<Type> {
+        let slots = match set {
+            Set::Local => &self.layout.locals,
+            Set::Parameters => &self.layout.parameters,
+            Set::Arguments => &self.layout.arguments,
+            Set::Static => {
+                return Some(
+                    self.state
+                        .get(PROCESS)
+                        .ty
+                        .part(static_key(self.entry.manner.statics_of, index)),
+                );
+            }
+            Set::Global => return Some(self.state.get(PROCESS).ty.part(Key(index.into()))),
+        };
+        slots.clone().nth(index.into()).map(|slot| self.state.type_at(Place::of(slot)))
+    }
+
+    /// What the registers that the instruction only reads hold.
+    pub(super) fn operand_types(&self) -> OperandTypes {
+        let mut read = self
+            .at
+            .instruction
+            .described()
+            .map(|(param, operand)| operand.register().filter(|_| param.role == Role::Read));
+        std::array::from_fn(|_| self.peek(read.next()??))
+    }
+
+    /// Notes the registers that the instruction wrote, or of which it inferred more.
+    pub(super) fn note_types(&mut self, before: OperandTypes) {
+        let instruction = self.at.instruction;
+        if !self.is_live || instruction.row().control != Control::Next {
+            return;
+        }
+        for (position, ((param, operand), before)) in
+            instruction.described().zip(before).enumerate()
+        {
+            let Some(register) =
+                operand.register().filter(|register| register.access != Access::Indirect)
+            else {
+                continue;
+            };
+            let is_overwritten = position > 0
+                && instruction.row().params[0].role == Role::Write
+                && instruction.operands[0].register().is_some_and(|target| {
+                    (target.set, target.index) == (register.set, register.index)
+                });
+            let is_changed = match param.role {
+                Role::Write | Role::Mutate | Role::Read => true,
+                Role::Probe => instruction.row().params[0].role == Role::Probe,
+                _ => false,
+            };
+            let Some(ty) = self.peek(register).filter(|_| is_changed && !is_overwritten) else {
+                continue;
+            };
+            if before.is_none_or(|before| before != ty && before.shape() != ty.shape()) {
+                let note =
+                    Note { site: self.at.site, position, ty: self.state.describe(&ty, MAX_DEPTH) };
+                self.root.notes.get_or_insert_default().push(note);
+            }
+        }
+    }
+}
+
+impl Descriptions {
+    pub(super) fn new(
+        program: &Program<'_>,
+        summaries: &[Option<Summary>],
+        mut notes: Vec<Note>,
+    ) -> Self {
+        let module = program.module;
+        let described = module.body_ids().filter(|&id| module[id].origin == Origin::Source);
+        let signatures = described
+            .filter_map(|id| Some(signature(program, id, summaries[id.index()].as_ref()?)))
+            .collect();
+
+        // An instruction in a loop or a shared block ran more than once.
+        notes.sort_by_key(|note| (note.site, note.position));
+        let runs = notes.chunk_by(|a, b| (a.site, a.position) == (b.site, b.position));
+        let notes = runs.filter_map(|runs| {
+            let (instruction, position) = (program.instruction(runs[0].site), runs[0].position);
+            let ty = runs[1..].iter().fold(runs[0].ty.clone(), |all, run| all.join(&run.ty));
+            let written = instruction.row().params[position].role != Role::Read;
+            let (span, register) =
+                (instruction.operand_spans[position], instruction.operands[position].register()?);
+            (!span.is_empty()).then_some(TypeNote { span, register, written, ty })
+        });
+        let mut notes: Vec<_> = notes.collect();
+        notes.sort_by_key(|note| note.span.start);
+        Self { signatures, notes }
+    }
+}
+
+fn signature(program: &Program<'_>, body: BodyId, summary: &Summary) -> Signature {
+    let parameter = |index| {
+        // A function that never returns shows what it needs only by its uses.
+        let safe = Some(summary.demands.safe(index))
+            .filter(|safe| !safe.is_none() && !safe.contains(Kinds::COPYABLE));
+        let needs = summary
+            .needs
+            .get(index)
+            .map_or_else(|| Type::of(safe.unwrap_or(Kinds::ANY)), |(needs, _)| needs.clone());
+        match summary.demands.parts(index) {
+            parts
+                if needs.possible() == Kinds::VECTOR
+                    && !needs.is_compound()
+                    && !parts.is_none() =>
+            {
+                Type::vector(Type::of(parts), None)
+            }
+            _ => needs,
+        }
+    };
+    let thrown = summary.throws.thrown.iter().filter_map(|exception| exception.tag);
+    let mut throws: Vec<_> = thrown.chain(summary.throws.kernel.iter().map(Symbol::from)).collect();
+    throws.sort_by_key(|&tag| &program.module.symbols[tag]);
+    throws.dedup();
+    let parameters = (0..program.arity(body).unwrap_or(0).into()).map(parameter).collect();
+    Signature {
+        body,
+        parameters,
+        result: summary.result.clone(),
+        throws,
+        throws_unknown: summary.throws.unknown,
+    }
 }

@@ -77,6 +77,9 @@ impl<'s> Lowerer<'s> {
                     finding
                 }
             })?;
+        if op == Op::Vector {
+            self.drop_access_modes(&mut operands);
+        }
         if let Some(rewrite) = rewrite {
             op = rewrite.apply(op, &mut operands, scope.header)?;
         }
@@ -347,6 +350,26 @@ impl<'s> Lowerer<'s> {
             );
         }
         Ok(count)
+    }
+
+    /// The kernel reads only the index and the set of `vector`'s registers.
+    fn drop_access_modes(&mut self, operands: &mut Operands) {
+        for (operand, &span) in operands.values.iter_mut().zip(&operands.spans) {
+            if let Operand::Register(Register {
+                access: access @ (Access::Pointer | Access::Indirect),
+                ..
+            }) = operand
+            {
+                let message = format!(
+                    "`{}` has no effect here: `vector` uses the register itself",
+                    access.sigil()
+                );
+                self.report(
+                    Finding::new(Rule::MisleadingLiteral, span, message).help("write it with `%`"),
+                );
+                *access = Access::Direct;
+            }
+        }
     }
 
     fn bare(&mut self, param: &Param, word: &Word<'_>) -> Result<Operand> {

@@ -1,0 +1,202 @@
+//! What the solver finds, before it is put into words.
+
+use super::value::Provenance;
+use crate::diagnostic::{Class, Rule};
+use crate::ir::{Access, Set};
+use crate::isa::Tag;
+use crate::symbol::Symbol;
+use crate::types::{Expiry, Key, Kinds, Site, Type};
+
+#[derive(Clone, Debug)]
+pub(super) struct Fault {
+    pub site: Site,
+    pub operand: Option<usize>,
+    pub problem: Problem,
+    /// The exception that the kernel raises, if it raises one there and then.
+    pub tag: Option<Tag>,
+    /// Whether a handler catches that.
+    pub is_caught: bool,
+    /// Whether every path to the instruction has the fault.
+    pub on_every_path: bool,
+    /// The calls and branches that lead to it.
+    pub steps: Vec<Step>,
+}
+
+impl Fault {
+    /// The calls that lead to it, outermost first.
+    pub fn calls(&self) -> impl DoubleEndedIterator<Item = Site> {
+        self.steps.iter().filter(|step| step.kind == StepKind::Call).map(|step| step.site)
+    }
+
+    pub fn is_lint(&self) -> bool {
+        self.problem.rule().class() == Class::Lint
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Step {
+    pub site: Site,
+    pub kind: StepKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum StepKind {
+    Call,
+    Enter,
+    /// The instruction throws, and a handler takes over.
+    Throw,
+    Branch {
+        taken: bool,
+        /// Whether the condition is known, so that there was no choice.
+        is_forced: bool,
+    },
+    /// A jump back that starts this round of a loop.
+    Round(u32),
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Problem {
+    /// With `packed`, the empty register is that one of a `vector`'s range.
+    Empty {
+        provenance: Provenance,
+        packed: Option<u16>,
+    },
+    Mismatch(Box<Mismatch>),
+    /// The argument in this slot cannot be what the function needs.
+    Argument {
+        slot: usize,
+        function: Symbol,
+        mismatch: Box<Mismatch>,
+        used_at: Option<Site>,
+    },
+    HoldsUncopyable(Type),
+    Expired(Expiry),
+    /// `needed` is how many registers the whole function needs.
+    OutOfRange {
+        set: Set,
+        index: i64,
+        count: u32,
+        needed: u32,
+    },
+    SlotOutOfRange {
+        slot: u16,
+        count: u16,
+    },
+    Access(Access),
+    PacksItself,
+    PacksOtherSet,
+    NoFrame,
+    PendingFrame(Provenance),
+    SlotFilledTwice(Provenance),
+    SlotUnfilled {
+        slot: usize,
+        frame: Provenance,
+    },
+    Arity {
+        function: Symbol,
+        given: u16,
+        expected: u16,
+        frame: Provenance,
+    },
+    NoResult {
+        function: Option<Symbol>,
+        returned_at: Option<Site>,
+    },
+    MainWithoutResult,
+    NoTry,
+    PendingTry(Provenance),
+    NothingCaught(Provenance),
+    LeaveOutsideBlock,
+    ZeroDivisor(Provenance),
+    Index {
+        index: i64,
+        size: Option<u32>,
+        of: Kinds,
+    },
+    MissingField {
+        key: Option<Key>,
+        of: Type,
+    },
+    NoPayload,
+    NotANumber(Provenance),
+    Negative(i64),
+    JoinedTwice(Site),
+    JoinsItself,
+    SecondWatchdog,
+    NothingSent,
+    UselessCheck {
+        is_empty: bool,
+    },
+    EmptySwap,
+    Widths(u32, u32),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Mismatch {
+    pub found: Type,
+    /// The kinds of `found` that do not fit.
+    pub misfit: Kinds,
+    pub expected: Type,
+    pub provenance: Provenance,
+    pub subject: Subject,
+}
+
+/// Which value of an operand has the wrong type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Subject {
+    /// The one that the instruction uses.
+    Value,
+    /// The pointer that `*` follows.
+    Pointer,
+    /// The index that `@` reads.
+    Index,
+}
+
+impl Mismatch {
+    /// Whether adding or dropping a `*` is what is needed.
+    pub fn is_about_pointerness(&self) -> bool {
+        (self.misfit == Kinds::POINTER) != (self.expected.possible() == Kinds::POINTER)
+    }
+}
+
+impl Problem {
+    pub fn rule(&self) -> Rule {
+        match self {
+            Self::Empty { .. } => Rule::EmptyRegister,
+            Self::Mismatch(mismatch) | Self::Argument { mismatch, .. }
+                if mismatch.is_about_pointerness() =>
+            {
+                Rule::PointerMismatch
+            }
+            Self::Mismatch(_) | Self::Argument { .. } | Self::HoldsUncopyable(_) => {
+                Rule::TypeMismatch
+            }
+            Self::Expired(_) => Rule::ExpiredPointer,
+            Self::OutOfRange { .. } | Self::SlotOutOfRange { .. } | Self::PacksItself => {
+                Rule::RegisterOutOfRange
+            }
+            Self::Access(_) | Self::PacksOtherSet => Rule::InvalidAccess,
+            Self::NoFrame
+            | Self::PendingFrame(_)
+            | Self::SlotFilledTwice(_)
+            | Self::SlotUnfilled { .. } => Rule::InvalidFrame,
+            Self::Arity { .. } => Rule::ArityMismatch,
+            Self::NoResult { .. } | Self::MainWithoutResult => Rule::MissingResult,
+            Self::NoTry
+            | Self::PendingTry(_)
+            | Self::NothingCaught(_)
+            | Self::LeaveOutsideBlock => Rule::InvalidHandler,
+            Self::ZeroDivisor(_) => Rule::ZeroDivisor,
+            Self::Index { .. } => Rule::IndexOutOfRange,
+            Self::MissingField { .. } | Self::NoPayload => Rule::MissingField,
+            Self::NotANumber(_) | Self::Negative(_) => Rule::InvalidConversion,
+            Self::JoinedTwice(_) | Self::JoinsItself | Self::SecondWatchdog => {
+                Rule::InvalidProcessUse
+            }
+            Self::NothingSent => Rule::EndlessWait,
+            Self::UselessCheck { .. } => Rule::UselessCheck,
+            Self::EmptySwap => Rule::EmptySwap,
+            Self::Widths(..) => Rule::WidthMismatch,
+        }
+    }
+}

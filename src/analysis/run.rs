@@ -1,0 +1,374 @@
+//! One analysis of one function from one entry state.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::census::Layout;
+use super::fault::{Fault, Step};
+use super::flow::{Flow, NodeId};
+use super::root::Root;
+use super::solver::{CellId, Solver};
+use super::state::{PROCESS, State};
+use super::summary::{Effects, Throws};
+use super::transfer::static_key;
+use super::value::{Class, Provenance, Value};
+use super::witness::Witnesses;
+use crate::ir::{BodyId, BodyKind, Instruction, STATIC_REGISTERS};
+use crate::types::{Callable, Detail, Fate, Key, Place, Site, Slot, Type};
+
+/// How a function is entered.
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    pub function: BodyId,
+    /// The process's registers, then the caller's slots that the call can reach.
+    pub shared: Vec<Value>,
+    pub arguments: Vec<Value>,
+    pub manner: Manner,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Manner {
+    pub registers: Registers,
+    /// Whether there may be more arguments than those given.
+    pub more_arguments: bool,
+    pub wants_result: bool,
+    /// Whether it is main, called by the kernel.
+    pub starts_program: bool,
+    /// Whether the call lies in a loop.
+    pub in_loop: bool,
+    /// The function whose static registers it uses.
+    pub statics_of: BodyId,
+}
+
+/// The local registers that a function starts with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Registers {
+    None,
+    /// Those of the closure at this place among the shared slots.
+    OfClosure(Place),
+    /// Those of some closure, or of a function that enters this block.
+    Unknown,
+}
+
+impl Entry {
+    fn identity(&self) -> impl Iterator<Item = (&Type, bool, bool)> {
+        self.shared
+            .iter()
+            .chain(&self.arguments)
+            .map(|value| (&value.ty, value.linked, value.captured))
+    }
+}
+
+/// Entries are equal if they lead to the same outcome, wherever their values were made.
+impl PartialEq for Entry {
+    fn eq(&self, other: &Self) -> bool {
+        (self.function, self.manner, self.shared.len())
+            == (other.function, other.manner, other.shared.len())
+            && self.identity().eq(other.identity())
+    }
+}
+
+impl Eq for Entry {}
+
+impl Hash for Entry {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.function.hash(hasher);
+        self.identity().for_each(|(ty, ..)| ty.hash(hasher));
+    }
+}
+
+/// The state in which a function returns. The result is [in hand](super::state::IN_HAND).
+#[derive(Clone, Debug)]
+pub(super) struct Exit {
+    pub shared: Vec<Value>,
+    pub passed: Vec<Value>,
+    pub result: Value,
+    /// A `return` that can give no result.
+    pub empty_return: Option<Site>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Outcome {
+    pub exit: Option<Exit>,
+    pub throws: Throws,
+    pub effects: Effects,
+    pub faults: Vec<Fault>,
+}
+
+/// The storage of a run, to use again.
+#[derive(Debug, Default)]
+pub(super) struct Buffers {
+    pub flow: Flow,
+    pub solver: Solver,
+}
+
+/// The instruction being run.
+#[derive(Clone, Copy)]
+pub(super) struct Cursor<'p> {
+    pub instruction: Instruction<'p>,
+    pub site: Site,
+    /// Like the site, but different in each copy of a block.
+    pub position: u32,
+    pub node: NodeId,
+    pub cell: CellId,
+}
+
+pub(super) struct Run<'r, 'p> {
+    pub root: &'r mut Root<'p>,
+    pub entry: &'r Entry,
+    pub flow: &'r Flow,
+    pub solver: &'r mut Solver,
+    pub layout: Layout,
+    pub state: State,
+    pub at: Cursor<'p>,
+    /// Whether the path goes on after this instruction.
+    pub is_live: bool,
+    pub outcome: Outcome,
+    /// The closure being run, as it was at the call.
+    pub closure: Option<Arc<Callable>>,
+    /// Whether it defers a call that we cannot follow.
+    pub defers_unknown: bool,
+    /// Each fault, with the cell and the run of it that found it.
+    found: Vec<(CellId, u32, Fault)>,
+    /// The slots used while ambiguous, each with the last component in which it was.
+    ambiguous: FxHashMap<Slot, u32>,
+}
+
+/// Analyses a function whose flow `buffers` holds. Returns `None` if that takes too much work.
+pub(super) fn solve(root: &mut Root<'_>, entry: &Entry, buffers: &mut Buffers) -> Option<Outcome> {
+    let Buffers { flow, solver } = buffers;
+    let (outcome, key_slots) = Run::new(root, entry, flow, solver).finish(Vec::new())?;
+    if key_slots.is_empty() {
+        return Some(outcome);
+    }
+    Run::new(root, entry, flow, solver).finish(key_slots).map(|(outcome, _)| outcome)
+}
+
+impl<'r, 'p> Run<'r, 'p> {
+    fn new(
+        root: &'r mut Root<'p>,
+        entry: &'r Entry,
+        flow: &'r Flow,
+        solver: &'r mut Solver,
+    ) -> Self {
+        let layout = Layout::new(
+            &flow.census,
+            entry.shared.len(),
+            entry.arguments.len(),
+            root.is_summarising(),
+        );
+        let program = root.program;
+        let instruction = program.module[entry.function].code.at(0);
+        let mut run = Self {
+            state: State::new(layout.locals.end, Some(0)),
+            at: Cursor {
+                instruction,
+                site: program.site(entry.function, 0),
+                position: 0,
+                node: 0,
+                cell: 0,
+            },
+            is_live: true,
+            outcome: Outcome::default(),
+            closure: None,
+            defers_unknown: false,
+            found: Vec::new(),
+            ambiguous: FxHashMap::default(),
+            root,
+            entry,
+            flow,
+            solver,
+            layout,
+        };
+        run.take_arguments();
+        run.take_registers();
+        run.take_process_state();
+        run
+    }
+
+    fn take_arguments(&mut self) {
+        let Self { entry, layout, state, .. } = self;
+        for (slot, value) in layout.shared.clone().zip(&entry.shared) {
+            state.set(slot, Value { class: Class::NONE, has_peers: false, ..value.clone() });
+        }
+        for (index, slot) in (0..).zip(layout.parameters.clone()) {
+            let argument = entry
+                .arguments
+                .get(index as usize)
+                .cloned()
+                .unwrap_or(Value::initial(Type::ANYTHING));
+            let passed =
+                Some(layout.passed.start + index).filter(|passed| layout.passed.contains(passed));
+            let argument = Value {
+                class: Class::of_parameter(index),
+                has_peers: passed.is_some(),
+                ..argument
+            };
+            passed.map(|passed| state.set(passed, argument.clone()));
+            state.set(slot, argument);
+        }
+    }
+
+    fn take_registers(&mut self) {
+        let locals = self.layout.locals.clone();
+        // Any closure that runs meanwhile may be this one, in the same registers.
+        let shared = |ty: Type| Value {
+            linked: ty.has_value(),
+            captured: ty.has_value(),
+            ..Value::initial(ty)
+        };
+        match self.entry.manner.registers {
+            Registers::None => {}
+            Registers::Unknown => {
+                self.state.allocated = None;
+                locals.for_each(|slot| drop(self.state.set(slot, shared(Type::ANYTHING))));
+            }
+            Registers::OfClosure(place) => {
+                let closure = self.state.type_at(place);
+                let Detail::Callable(callable) = closure.detail() else { return };
+                self.state.allocated = callable.register_count;
+                self.state.set_type(place, closure.outline());
+                for (index, slot) in (0..).zip(locals.clone()) {
+                    self.state.set(slot, shared(callable.registers.get(Key(index)).clone()));
+                }
+                self.state.relink(|link| match link.within(&place) {
+                    Some([Key(index), rest @ ..]) => Fate::moved_into(
+                        (*index < locals.len() as u32).then(|| Place::of(locals.start + index)),
+                        rest,
+                    ),
+                    _ => Fate::Untouched,
+                });
+                self.closure = Some(Arc::clone(callable));
+            }
+        }
+        self.state.work += self.layout.locals.len() as u32
+            * u32::from(self.entry.manner.registers != Registers::None);
+    }
+
+    fn take_process_state(&mut self) {
+        let (program, census) = (self.root.program, &self.flow.census);
+        if self.is_block() {
+            let Layout { frame, deferred, .. } = &self.layout;
+            (*frame..deferred.start)
+                .for_each(|slot| drop(self.state.set(slot, Value::initial(Type::ANYTHING))));
+            return;
+        }
+        // A function without handlers of its own may be called from one, and draw what that caught.
+        let may_be_called_by_handler =
+            !self.entry.manner.starts_program && (program.world.is_open || program.calls_in_blocks);
+        if census.handles_exceptions && self.flow.instances.len() == 1 && may_be_called_by_handler {
+            self.state.set(self.layout.caught, Value::initial(Type::ANYTHING));
+        }
+        // Nothing else can fill a function's statics, unless a tail call passes them on.
+        let never_filled = census.used_statics & !census.written_statics;
+        if never_filled != 0
+            && !self.flow.hides_blocks
+            && !program.shares_statics(self.entry.function)
+        {
+            let process = &self.state.get(PROCESS).ty;
+            let mut registers = process.as_record();
+            for index in (0..STATIC_REGISTERS).filter(|index| never_filled >> index & 1 == 1) {
+                registers.set(static_key(self.entry.function, index), Type::EMPTY);
+            }
+            self.state.set_type(Place::of(PROCESS), process.with_record(registers));
+        }
+    }
+
+    /// Whether this is a block, analysed without a function that enters it.
+    pub fn is_block(&self) -> bool {
+        self.root.program.module[self.entry.function].kind == BodyKind::Block
+    }
+
+    /// Reaches the fixed point. Also returns the slots by which to tell paths apart to confirm it.
+    fn finish(mut self, key_slots: Vec<(u32, Slot)>) -> Option<(Outcome, Vec<(u32, Slot)>)> {
+        let (program, flow) = (self.root.program, self.flow);
+        self.solver.start(flow, self.state.clone(), key_slots, self.root.is_confirming);
+        while let Some((cell, state)) = self.solver.next(flow) {
+            let node = self.solver.cells[cell as usize].node;
+            let instance = flow.instance_of(node);
+            let (code, first_site) =
+                (&program.module[instance.body].code, program.site(instance.body, 0).0);
+            (self.state, self.is_live) = (state, true);
+            for index in flow.node(node).instructions.clone() {
+                let (site, position) = (Site(first_site + index), instance.first_position + index);
+                self.at =
+                    Cursor { instruction: code.at(index as usize), site, position, node, cell };
+                self.step();
+                self.root.work += 1 + std::mem::take(&mut self.state.work) as usize;
+                if self.root.work > self.root.work_limit {
+                    return None;
+                } else if !self.is_live {
+                    break;
+                }
+            }
+            self.go_to(node + 1, None);
+        }
+        if flow.has_endless_loop {
+            self.outcome.effects |= Effects::DIVERGES;
+        }
+
+        self.found.retain(|(cell, run, _)| self.solver.cells[*cell as usize].runs == *run);
+        let mut seen = FxHashSet::default();
+        self.found.retain(|(.., fault)| {
+            seen.insert((fault.site, fault.operand, fault.problem.rule(), fault.is_caught))
+        });
+        if self.root.is_confirming && !self.found.is_empty() {
+            let witnesses = Witnesses::new(flow, self.solver);
+            self.found.iter_mut().for_each(|(cell, _, fault)| {
+                drop(fault.steps.splice(..0, witnesses.steps_to(*cell)))
+            });
+        }
+        self.outcome.faults = self.found.into_iter().map(|(.., fault)| fault).collect();
+        let mut key_slots: Vec<_> =
+            self.ambiguous.into_iter().map(|(slot, until)| (until, slot)).collect();
+        key_slots.sort_unstable();
+        Some((self.outcome, key_slots))
+    }
+
+    /// Ends the path here and carries its state to a node.
+    pub fn go_to(&mut self, node: NodeId, step: Option<Step>) {
+        if std::mem::take(&mut self.is_live) {
+            let state = self.take_state();
+            self.send_to(node, state, step);
+        }
+    }
+
+    /// Gives the state away. A copy left behind would make the next write copy the slots.
+    pub fn take_state(&mut self) -> State {
+        std::mem::replace(&mut self.state, self.root.no_state.clone())
+    }
+
+    /// Carries a state to a node, from the current instruction.
+    pub fn send_to(&mut self, node: NodeId, state: State, step: Option<Step>) {
+        let usage = &mut self.root.usage;
+        let work =
+            self.solver.arrive(self.flow, node, state, Some((self.at.cell, step)), |a, b| {
+                usage.meet(a, b)
+            });
+        self.root.work += work as usize;
+    }
+
+    pub fn record(&mut self, fault: Fault) {
+        self.found.push((self.at.cell, self.solver.cells[self.at.cell as usize].runs, fault));
+    }
+
+    /// Notes that the current instruction depends on what a slot holds.
+    #[inline]
+    pub fn depend_on(&mut self, slot: Slot) {
+        if self.root.is_confirming && self.state.get(slot).ty.is_ambiguous() {
+            self.ambiguous.insert(slot, self.flow.node(self.at.node).component);
+        }
+    }
+
+    /// A value that the current instruction makes.
+    #[inline]
+    pub fn made(&self, ty: Type) -> Value {
+        Value::new(ty, Provenance::Made(self.at.site))
+    }
+
+    pub fn in_loop(&self) -> bool {
+        self.entry.manner.in_loop || self.flow.node(self.at.node).in_cycle
+    }
+}

@@ -1,0 +1,83 @@
+//! Function values, and what closures capture.
+
+use std::sync::Arc;
+
+use super::containers::PartFate;
+use crate::analysis::fault::Problem;
+use crate::analysis::run::Run;
+use crate::analysis::summary::Effects;
+use crate::analysis::value::Value;
+use crate::ir::MIN_CLOSURE_REGISTERS;
+use crate::isa::{Op, Tag};
+use crate::types::{Callable, Detail, Key, Kinds, Record, Type};
+
+impl Run<'_, '_> {
+    pub(super) fn make_callable(&mut self) -> Value {
+        let instruction = self.at.instruction;
+        let is_closure = instruction.op == Op::Closure;
+        let callable = Callable {
+            functions: Vec::from_iter(instruction.operands[1].symbol()),
+            registers: Record::filled(Type::EMPTY),
+            register_count: self
+                .state
+                .allocated
+                .filter(|_| is_closure)
+                .map(|count| count.max(MIN_CLOSURE_REGISTERS)),
+        };
+        let kind = if is_closure { Kinds::CLOSURE } else { Kinds::FUNCTION };
+        self.made(Type::of(kind).with_detail(Detail::Callable(Arc::new(callable))))
+    }
+
+    pub(super) fn capture(&mut self) {
+        let closure = self.fetch(0);
+        let slot = self.at.instruction.operands[1].count().unwrap_or_default();
+        if let Detail::Callable(callable) = closure.ty.detail()
+            && let Some(count) = callable.register_count.filter(|&count| slot >= count)
+        {
+            self.fault(
+                Some(1),
+                Problem::SlotOutOfRange { slot, count },
+                Some(Tag::Exception),
+                true,
+            );
+        }
+        let mut value = match self.at.instruction.op {
+            Op::Capturecopy => {
+                let source = self.fetch_copyable(2);
+                self.made(source.ty)
+            }
+            Op::Capturemove => {
+                let source = self.fetch(2);
+                self.take(2, &source)
+            }
+            _ => self.share(),
+        };
+
+        let (old, key) = (self.current(&closure), Key(slot.into()));
+        // Capturing into a slot that is a reference stores through it.
+        if matches!(old.part(key).detail(), Detail::Shared(_)) {
+            self.suffer(Effects::SHARED_WRITES);
+            value.ty = Type::shared(None);
+        }
+        let ty = old.with_part(&[key], value.ty.clone());
+        self.update_container(&closure, ty, &mut value, Some(key), |part| {
+            if part == key { PartFate::Destroyed } else { PartFate::Stays }
+        });
+    }
+
+    /// A reference to the source operand's register.
+    fn share(&mut self) -> Value {
+        let owner = self.fetch(2).place;
+        match owner {
+            Some(owner) => {
+                self.state.edit(owner.slot, |value| (value.linked, value.captured) = (true, true))
+            }
+            None => drop(
+                self.at.instruction.operands[2]
+                    .register()
+                    .inspect(|&register| self.forget_indirect(register)),
+            ),
+        }
+        self.made(Type::shared(owner))
+    }
+}

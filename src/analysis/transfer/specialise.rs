@@ -1,0 +1,198 @@
+//! Calls that are followed into the callee, with the caller's own arguments.
+//!
+//! The callee gets a copy of every slot of the caller that its arguments are linked with. So
+//! pointers, references and globals work across the call just as they do within a function.
+
+use std::rc::Rc;
+
+use super::calls::{Call, Callee, Returned, closure_effects};
+use crate::analysis::fault::{Fault, Problem, Step, StepKind};
+use crate::analysis::run::{Entry, Manner, Outcome, Registers, Run};
+use crate::analysis::state::{IN_HAND, PROCESS};
+use crate::analysis::summary::Effects;
+use crate::analysis::value::{Class, Value};
+use crate::ir::Operand;
+use crate::isa::Op;
+use crate::types::{Fate, Kinds, Place, Slot, Type};
+
+/// How many of the caller's slots a call can reach and still be followed.
+const MAX_SHARED: usize = 48;
+
+/// The fate of places whose slots are renumbered.
+fn renaming(new_slot: impl Fn(Slot) -> Option<Slot>) -> impl Fn(&Place) -> Fate {
+    move |link| {
+        new_slot(link.slot)
+            .and_then(|slot| Place::of(slot).extended(link.path()))
+            .map_or(Fate::Lost, Fate::Renamed)
+    }
+}
+
+impl Run<'_, '_> {
+    /// Follows a call. Returns `None` if a limit forbids that, and otherwise how it comes back.
+    pub(super) fn call_inside(
+        &mut self,
+        call: &Call<'_>,
+        callee: &Callee,
+        wants_result: bool,
+    ) -> Option<Option<Returned>> {
+        let closure = Self::closure_place(callee);
+        if !self.root.can_follow(call.body) || (callee.closure().is_some() && closure.is_none()) {
+            return None;
+        }
+        let (shared, shares_process) = self.linked_with(call, closure)?;
+        let inward = renaming(|slot| match call.arguments.contains(&slot) {
+            true => Some(shared.len() as Slot + slot - call.arguments.start),
+            false => shared.iter().position(|&outer| outer == slot).map(|index| index as Slot),
+        });
+        let mut lend = |slot| {
+            if slot == PROCESS && !shares_process {
+                return Value::initial(Type::of(Kinds::STRUCT));
+            }
+            self.depend_on(slot);
+            let mut value = self.state.get(slot).clone();
+            value.ty.relink(&inward);
+            value
+        };
+        let (lent, arguments) = (
+            shared.iter().copied().map(&mut lend).collect(),
+            call.arguments.clone().map(&mut lend).collect(),
+        );
+        let registers = match closure.map(|place| inward(&place)) {
+            Some(Fate::Renamed(place)) => Registers::OfClosure(place),
+            _ => Registers::None,
+        };
+        // The kernel does not rename the frame in a tail call, so the statics stay the same.
+        let statics_of = if self.at.instruction.op == Op::Tailcall {
+            self.entry.manner.statics_of
+        } else {
+            call.body
+        };
+        let manner = Manner {
+            registers,
+            more_arguments: false,
+            wants_result,
+            starts_program: false,
+            in_loop: self.in_loop(),
+            statics_of,
+        };
+        let outcome =
+            self.follow(Entry { function: call.body, shared: lent, arguments, manner }, call)?;
+
+        self.outcome.effects |= outcome.effects;
+        // We do not know how far the callee had got when it threw.
+        let before = (!self.flow.handlers(self.at.node).is_empty()).then(|| self.state.clone());
+        if before.is_some() {
+            self.forget_closure(callee);
+            self.forget(call.summary.effects | closure_effects(callee));
+        }
+        self.raise_all(&outcome.throws);
+        if let Some(before) = before {
+            self.state = before;
+        }
+
+        let Some(exit) = &outcome.exit else { return Some(None) };
+        self.forget(outcome.effects.only(Effects::POINTER_WRITES | Effects::SHARED_WRITES));
+        let outward = renaming(|slot| {
+            if slot == IN_HAND.slot { Some(slot) } else { shared.get(slot as usize).copied() }
+        });
+        for (&slot, returned) in shared.iter().zip(&exit.shared).skip(usize::from(!shares_process))
+        {
+            let old = self.state.get(slot);
+            let mut value = Value {
+                linked: returned.linked,
+                captured: returned.captured,
+                ..old.with_type(returned.ty.clone())
+            };
+            // The callee may have stored another value in a register that it shares.
+            if old.captured {
+                (value.class, value.has_peers, value.provenance) =
+                    (Class::NONE, false, returned.provenance);
+            }
+            value.ty.relink(&outward);
+            self.state.set(slot, value);
+        }
+        let mut result = exit.result.clone();
+        result.ty.relink(&outward);
+        Some(Some(Returned { result, empty_return: exit.empty_return }))
+    }
+
+    /// The slots that links connect with the call, the process's first, and whether that is one.
+    fn linked_with(
+        &mut self,
+        call: &Call<'_>,
+        closure: Option<Place>,
+    ) -> Option<(Vec<Slot>, bool)> {
+        let mut links = Vec::new();
+        self.state.for_each_tracked(|slot, value| {
+            value.ty.for_each_link(&mut |target| links.push((slot, target.slot)))
+        });
+        let mut shared = Vec::from_iter(closure.map(|place| place.slot));
+        if call.summary.effects.has(Effects::PROCESS_STATE) && !shared.contains(&PROCESS) {
+            shared.push(PROCESS);
+        }
+        loop {
+            self.state.work += links.len() as u32;
+            let count = shared.len();
+            for &(holder, target) in &links {
+                let [has_holder, has_target] = [holder, target]
+                    .map(|slot| call.arguments.contains(&slot) || shared.contains(&slot));
+                if has_holder != has_target {
+                    shared.push(if has_holder { target } else { holder });
+                }
+                if shared.len() > MAX_SHARED {
+                    return None;
+                }
+            }
+            if shared.len() == count {
+                break;
+            }
+        }
+        let shares_process = shared.contains(&PROCESS);
+        shared.retain(|&slot| slot != PROCESS);
+        shared.insert(0, PROCESS);
+        Some((shared, shares_process))
+    }
+
+    /// Analyses a callee from `entry`, and reports its faults as met by way of this instruction.
+    pub(super) fn follow(&mut self, entry: Entry, call: &Call<'_>) -> Option<Rc<Outcome>> {
+        let outcome = self.root.specialise(entry)?;
+        let is_type_fault = |fault: &&Fault| {
+            !fault.is_caught
+                && matches!(fault.problem, Problem::Mismatch(_) | Problem::Argument { .. })
+        };
+        if let (Some(mut conflict), Some(inner)) =
+            (call.conflict.clone(), outcome.faults.iter().find(is_type_fault))
+        {
+            // The mistake is the caller's, so it is reported there.
+            if let Problem::Argument { used_at, .. } = &mut conflict {
+                *used_at = Some(inner.site);
+            }
+            self.report_conflict(conflict);
+            return Some(outcome);
+        }
+        let instruction = self.at.instruction;
+        for inner in &outcome.faults {
+            let steps = [Step { site: self.at.site, kind: StepKind::Call }]
+                .into_iter()
+                .chain(inner.steps.iter().copied())
+                .collect();
+            let (tag, is_caught_here) = match (instruction.op, inner.tag) {
+                // Whoever joins the process gets its exception.
+                (Op::Process, Some(tag)) => (
+                    None,
+                    instruction.operands[0] != Operand::Void
+                        && self.root.program.caught_tags.contains(&tag.into()),
+                ),
+                (Op::Watchdog, _) | (_, None) => (None, false),
+                (_, Some(tag)) => (Some(tag), self.catches(tag.into())),
+            };
+            self.record(Fault {
+                tag,
+                is_caught: inner.is_caught || is_caught_here,
+                steps,
+                ..inner.clone()
+            });
+        }
+        Some(outcome)
+    }
+}

@@ -1,0 +1,117 @@
+//! Rebuilds a path to a fault from the solver's cells, keeping only the steps that matter.
+
+use rustc_hash::FxHashSet;
+
+use super::fault::{Step, StepKind};
+use super::flow::{Flow, Node};
+use super::solver::{CellId, Solver};
+use crate::graph::Graph;
+
+/// How far back from a fault to look, and how far down another arm, in cells.
+const MAX_SEARCH: usize = 128;
+/// How many steps to show in one function: the last ones.
+const MAX_STEPS: usize = 6;
+
+pub(super) struct Witnesses<'a> {
+    flow: &'a Flow,
+    solver: &'a Solver,
+    graph: Graph,
+}
+
+impl<'a> Witnesses<'a> {
+    pub fn new(flow: &'a Flow, solver: &'a Solver) -> Self {
+        let mut edges = solver.edges.clone();
+        edges.sort_unstable();
+        edges.dedup();
+        let mut edges = edges.into_iter().peekable();
+        let mut graph = Graph::default();
+        for cell in 0..solver.cells.len() as CellId {
+            graph.push(std::iter::from_fn(|| {
+                edges.next_if(|&(from, _)| from == cell).map(|(_, to)| to)
+            }));
+        }
+        Self { flow, solver, graph }
+    }
+
+    fn node(&self, cell: CellId) -> &Node {
+        self.flow.node(self.solver.cells[cell as usize].node)
+    }
+
+    /// The steps that lead to a cell, in order.
+    pub fn steps_to(&self, mut cell: CellId) -> Vec<Step> {
+        let mut later = FxHashSet::default();
+        let mut steps = Vec::new();
+        while let Some((from, step)) =
+            self.solver.cells[cell as usize].arrival.filter(|_| later.len() < MAX_SEARCH)
+        {
+            later.insert(cell);
+            steps.extend(step.and_then(|step| self.shown(step, from, cell, &later)));
+            cell = from;
+        }
+        steps.reverse();
+        let mut rounds: Vec<(Step, u32)> = Vec::new();
+        for step in steps.iter_mut().filter(|step| matches!(step.kind, StepKind::Round(_))) {
+            let round = rounds
+                .iter()
+                .rfind(|(earlier, _)| earlier.site == step.site)
+                .map_or(2, |&(_, round)| round + 1);
+            step.kind = StepKind::Round(round);
+            rounds.push((*step, round));
+        }
+        // Of several rounds in a row, the last says it all.
+        steps.reverse();
+        steps.dedup_by_key(|step| step.site);
+        steps.truncate(MAX_STEPS);
+        steps.reverse();
+        steps
+    }
+
+    /// How to show the step from one cell to the next, if at all.
+    fn shown(
+        &self,
+        step: Step,
+        from: CellId,
+        to: CellId,
+        later: &FxHashSet<CellId>,
+    ) -> Option<Step> {
+        let (source, target) = (self.node(from), self.node(to));
+        let kind = match step.kind {
+            StepKind::Branch { .. } | StepKind::Round(_) if target.rank <= source.rank => {
+                StepKind::Round(0)
+            }
+            StepKind::Round(_) => return None,
+            StepKind::Branch { is_forced: false, .. } if self.rejoins(from, to, later) => {
+                return None;
+            }
+            StepKind::Branch { .. } if self.only_leaves_loop(from, to) => return None,
+            kind => kind,
+        };
+        Some(Step { kind, ..step })
+    }
+
+    /// Whether the branch's other arm comes back to the path.
+    fn rejoins(&self, from: CellId, to: CellId, later: &FxHashSet<CellId>) -> bool {
+        let mut seen: Vec<_> =
+            self.graph.successors(from).iter().copied().filter(|&other| other != to).collect();
+        let mut next = 0;
+        while let Some(&cell) = seen.get(next).filter(|_| next < MAX_SEARCH) {
+            if later.contains(&cell) {
+                return true;
+            }
+            for &onward in self.graph.successors(cell) {
+                if cell != from && !seen.contains(&onward) {
+                    seen.push(onward);
+                }
+            }
+            next += 1;
+        }
+        false
+    }
+
+    /// Whether the branch ends a loop in which going round again would have changed nothing.
+    fn only_leaves_loop(&self, from: CellId, to: CellId) -> bool {
+        let source = self.node(from);
+        let is_sole_cell = self.solver.cell_count(self.solver.cells[from as usize].node) == 1;
+        source.in_cycle && self.node(to).component != source.component && is_sole_cell
+    }
+}
