@@ -9,7 +9,7 @@ use clap::{Parser, ValueEnum};
 use super::files;
 use super::options::{Selector, Settings, SourceArgs};
 use super::output::ReportArgs;
-use super::{Failure, Verdict, finish};
+use super::{Failure, Verdict, execute};
 use crate::diagnostic::Rule;
 use crate::ir::escape;
 use crate::{Checked, Depth, Options, Target, check};
@@ -79,7 +79,7 @@ enum Silenced {
 
 /// Runs `asm` on the process's arguments.
 pub fn main() -> ExitCode {
-    finish(Args::parse().run())
+    execute(Args::run)
 }
 
 impl Args {

@@ -51,7 +51,14 @@ enum Failure {
     Reported,
 }
 
-fn finish(outcome: Result<Verdict, Failure>) -> ExitCode {
+/// Runs a command on the process's arguments.
+fn execute<A: clap::Parser>(command: impl FnOnce(A) -> Result<Verdict, Failure>) -> ExitCode {
+    let outcome = match A::try_parse() {
+        Ok(args) => command(args),
+        Err(wrong_call) if wrong_call.use_stderr() => wrong_call.exit(),
+        // clap itself would exit with 0 even if the help could not be written.
+        Err(help) => help.print().map(|()| Verdict::Success).map_err(Failure::from),
+    };
     match outcome {
         Ok(Verdict::Success) => ExitCode::SUCCESS,
         Ok(Verdict::Fault) => ExitCode::from(1),

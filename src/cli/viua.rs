@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use super::finish;
+use super::execute;
 
 /// Tools for Viua VM assembly.
 #[derive(Debug, Parser)]
@@ -27,7 +27,7 @@ enum Command {
 
 /// Runs `viua` on the process's arguments.
 pub fn main() -> ExitCode {
-    finish(match Args::parse().command {
+    execute(|args: Args| match args.command {
         Command::Check(args) => args.run(),
         Command::Doc(args) => args.run(),
         Command::Types(args) => args.run(),

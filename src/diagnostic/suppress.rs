@@ -80,23 +80,26 @@ impl<'a> Suppressions<'a> {
         next_code: usize,
         findings: &mut Vec<Finding>,
     ) -> Result<(), Box<Finding>> {
-        let words = self.source.slice(comment).trim_start_matches([';', '-']).trim();
+        let source = self.source;
+        let words = source.slice(comment).trim_start_matches([';', '-']).trim();
         let Some(order) = words.strip_prefix(MARKER).filter(|rest| !rest.starts_with(':')) else {
             return Ok(());
         };
         let invalid = |part: &str, message: String| {
-            Finding::new(Rule::InvalidSuppression, self.span_of(part), message)
+            Finding::new(Rule::InvalidSuppression, span_of(source, part), message)
         };
-        let parts = order.split_once('(').and_then(|(verb, rest)| {
-            Some((verb.trim(), rest.split_once(')').filter(|(list, _)| !list.trim().is_empty())?.0))
-        });
-        let (verb, list) = parts.ok_or_else(|| {
-            invalid(words, "this comment names no rule to silence".into())
+        let (verb, rest) = order.split_once('(').unwrap_or_default();
+        let (verb, list) = (verb.trim(), rest.split_once(')').unwrap_or_default().0);
+        let names: Vec<_> =
+            list.split(',').map(str::trim).filter(|name| !name.is_empty()).collect();
+        if names.is_empty() {
+            return Err(invalid(words, "this comment names no rule to silence".into())
                 .help("write `viua: allow(RULE)`, `allow-function(RULE)` or `allow-file(RULE)`")
-        })?;
+                .into());
+        }
         let (code, whole) = self.surroundings(comment, next_code);
         let scope = match verb {
-            "allow" => code.map(|code| Scope::Line(self.source.line_of(code))),
+            "allow" => code.map(|code| Scope::Line(source.line_of(code))),
             "allow-function" => code.and_then(|code| self.function_at(code)),
             "allow-file" => Some(Scope::File),
             _ => {
@@ -105,9 +108,6 @@ impl<'a> Suppressions<'a> {
                 return Err(finding.suggest(closest(verb, VERBS)).into());
             }
         };
-        let names: Vec<_> =
-            list.split(',').map(str::trim).filter(|name| !name.is_empty()).collect();
-        let mut requests = Vec::new();
         for (index, &written) in names.iter().enumerate() {
             let Some(rule) = Rule::from_name(written) else {
                 let finding = invalid(written, format!("there is no rule `{written}`"))
@@ -115,15 +115,14 @@ impl<'a> Suppressions<'a> {
                 findings.push(finding.suggest(closest(written, Rule::names())));
                 continue;
             };
-            let name = self.span_of(written);
+            let name = span_of(source, written);
             let extent = match (names[..index].last(), names.get(index + 1)) {
-                (_, Some(next)) => Span { end: self.span_of(next).start, ..name },
-                (Some(previous), None) => Span { start: self.span_of(previous).end, ..name },
+                (_, Some(next)) => Span { end: span_of(source, next).start, ..name },
+                (Some(previous), None) => Span { start: span_of(source, previous).end, ..name },
                 (None, None) => whole,
             };
-            requests.push(Request { rule, scope, name, extent });
+            self.requests.push(Request { rule, scope, name, extent });
         }
-        self.requests.append(&mut requests);
         Ok(())
     }
 
@@ -138,15 +137,9 @@ impl<'a> Suppressions<'a> {
             let code = (next_code < text.len()).then_some(next_code as u32);
             (code, Span::new(line.start as usize, next_line))
         } else {
-            let code = self.span_of(before);
+            let code = span_of(source, before);
             (Some(code.start), Span { start: code.end, ..line })
         }
-    }
-
-    /// Where a slice of the source's text lies.
-    fn span_of(&self, part: &str) -> Span {
-        let start = part.as_ptr().addr() - self.source.text().as_ptr().addr();
-        Span::new(start, start + part.len())
     }
 
     fn function_at(&self, offset: u32) -> Option<Scope> {
@@ -200,4 +193,10 @@ impl<'a> Suppressions<'a> {
             }
         }
     }
+}
+
+/// Where a slice of the source's text lies.
+fn span_of(source: &Source, part: &str) -> Span {
+    let start = part.as_ptr().addr() - source.text().as_ptr().addr();
+    Span::new(start, start + part.len())
 }

@@ -80,9 +80,15 @@ impl Filter {
 
     fn excludes_named(&self, named: &Path, is_folder: bool) -> Result<bool, Failure> {
         let Governed { path, config } = self.configs.governing(named)?;
-        Ok([&self.exclude, &config.exclude]
-            .iter()
-            .any(|patterns| patterns.covers(&path, is_folder)))
+        // A walk would never have come to a `viua.toml` in a folder that an outer one excludes.
+        let is_excluded_further_out = |folder| {
+            self.configs.governing(folder).is_ok_and(|outer| {
+                !Arc::ptr_eq(&outer.config, &config) && outer.config.exclude.matches(folder, true)
+            })
+        };
+        Ok(self.exclude.covers(&path, is_folder)
+            || config.exclude.covers(&path, is_folder)
+            || path.ancestors().skip(1).any(is_excluded_further_out))
     }
 }
 

@@ -1,0 +1,15 @@
+- id: viua-check
+  name: viua check
+  description: Checks Viua VM assembly, with a viua that pre-commit builds.
+  entry: viua check --force-exclude
+  language: rust
+  files: \.asm$
+  require_serial: true
+
+- id: viua-check-system
+  name: viua check
+  description: Checks Viua VM assembly, with the viua on the PATH.
+  entry: viua check --force-exclude
+  language: system
+  files: \.asm$
+  require_serial: true

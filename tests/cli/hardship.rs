@@ -1,0 +1,120 @@
+//! Devices, links, closed pipes, full disks and signals.
+
+use std::fs::{self, File, Permissions};
+use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+use std::os::unix::process::ExitStatusExt;
+use std::process::Stdio;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::project::*;
+
+fn closed_pipe() -> Stdio {
+    std::io::pipe().unwrap().1.into()
+}
+
+fn full_disk() -> Stdio {
+    File::options().write(true).open("/dev/full").unwrap().into()
+}
+
+const PRINTERS: [(&str, &str); 8] = [
+    (ASM, "--size a.asm"),
+    (ASM, "--meta a.asm"),
+    (VIUA, "check"),
+    (VIUA, "check --format sarif"),
+    (VIUA, "check --diff"),
+    (VIUA, "explain"),
+    (VIUA, "explain --all"),
+    (VIUA, "completions bash"),
+];
+
+fn printing_project() -> Project {
+    Project::of(&format!(".info: a \"1\"\n{}", CLEAN.replace("%0 local", "%0 local local")))
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let project = printing_project();
+    for (program, args) in PRINTERS {
+        let run = Run::of(project.command(program, args).stdout(closed_pipe())).exits(2);
+        assert!(!run.stderr.contains("error"), "{args}: {}", run.stderr);
+    }
+    Run::of(project.command(ASM, "a.asm").stderr(closed_pipe())).exits(2);
+    assert_eq!(project.names(), ["a.asm"]);
+}
+
+#[test]
+fn a_full_disk_is_an_error() {
+    let project = printing_project();
+    for (program, args) in PRINTERS.into_iter().chain([(ASM, "-V"), (ASM, "-h"), (VIUA, "--help")])
+    {
+        Run::of(project.command(program, args).stdout(full_disk())).exits(2).says("No space left");
+    }
+    project.asm("a.asm -o /dev/full").exits(2).says("cannot write `/dev/full`: No space left");
+    project.viua("check -o /dev/full").exits(2).says("cannot write `/dev/full`: No space left");
+    Run::of(project.command(ASM, "a.asm").stderr(full_disk())).exits(2);
+}
+
+#[test]
+fn the_null_device_stays_a_device() {
+    let project = Project::of(CLEAN);
+    project.asm("a.asm -o /dev/null").exits(0);
+    assert!(fs::metadata("/dev/null").unwrap().file_type().is_char_device());
+    assert_eq!(project.names(), ["a.asm"]);
+}
+
+#[test]
+fn a_replaced_file_keeps_its_link_and_its_mode() {
+    let project = Project::new(&[("a.asm", CLEAN), ("real", "old")]);
+    fs::set_permissions(project.path("real"), Permissions::from_mode(0o750)).unwrap();
+    symlink("real", project.path("a.out")).unwrap();
+    project.asm("a.asm").exits(0);
+    project.asm("a.asm -o new").exits(0);
+    let mode = |name| fs::metadata(project.path(name)).unwrap().permissions().mode() & 0o777;
+    assert!(project.path("a.out").is_symlink());
+    assert_eq!(project.bytes("real"), project.bytes("new"));
+    assert_eq!((mode("real"), mode("new")), (0o750, mode("a.asm")));
+}
+
+/// A source whose module takes a while to write, and an old output.
+fn large_project() -> Project {
+    let line = format!("print (text %1 local \"{}\") local\n", "x".repeat(4 << 20));
+    Project::new(&[("a.asm", &program(2, &line)), ("a.out", "old")])
+}
+
+#[test]
+fn a_write_that_is_cut_short_leaves_no_trace() {
+    let project = large_project();
+    let script = "ulimit -c 0; ulimit -f 8; exec \"$0\" a.asm";
+    let run = Run::of(project.command("/bin/sh", "-c").args([script, ASM]));
+    assert_eq!(run.status, None, "the limit's signal should have ended it");
+    assert_eq!(project.names(), ["a.asm", "a.out"]);
+    assert_eq!(project.text("a.out"), "old");
+}
+
+#[test]
+fn an_interrupt_while_writing_leaves_no_trace() {
+    let project = large_project();
+    let interrupt = |signal: Signal| {
+        project.write("a.out", "old");
+        let mut child = project.command(ASM, "a.asm").spawn().unwrap();
+        // The third name is that of the temporary file.
+        while child.try_wait().unwrap().is_none() {
+            if project.names().len() > 2 {
+                kill_process(Pid::from_child(&child), signal).unwrap();
+                break;
+            }
+        }
+        let status = child.wait().unwrap();
+        assert!(status.success() || status.signal() == Some(signal.as_raw()), "{status}");
+        assert_eq!(project.names(), ["a.asm", "a.out"]);
+        project.bytes("a.out")
+    };
+    project.asm("a.asm").exits(0);
+    let whole = project.bytes("a.out");
+    // The signal can come too late to matter, so each is sent several times.
+    for signal in [Signal::INT, Signal::TERM, Signal::HUP].repeat(3) {
+        let left = interrupt(signal);
+        assert!(left == b"old" || left == whole, "{} bytes were left", left.len());
+    }
+}
