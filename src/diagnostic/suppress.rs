@@ -82,13 +82,13 @@ impl<'a> Suppressions<'a> {
     ) -> Result<(), Box<Finding>> {
         let source = self.source;
         let words = source.slice(comment).trim_start_matches([';', '-']).trim();
-        let Some(order) = words.strip_prefix(MARKER).filter(|rest| !rest.starts_with(':')) else {
+        if !Self::is_order(words) {
             return Ok(());
-        };
+        }
         let invalid = |part: &str, message: String| {
             Finding::new(Rule::InvalidSuppression, span_of(source, part), message)
         };
-        let (verb, rest) = order.split_once('(').unwrap_or_default();
+        let (verb, rest) = words[MARKER.len()..].split_once('(').unwrap_or_default();
         let (verb, list) = (verb.trim(), rest.split_once(')').unwrap_or_default().0);
         let names: Vec<_> =
             list.split(',').map(str::trim).filter(|name| !name.is_empty()).collect();

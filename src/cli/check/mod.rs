@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
-use similar::TextDiff;
+use similar::{Algorithm, TextDiff};
 
 use self::walk::{Input, Selection, SelectionArgs};
 use super::options::{Settings, SourceArgs};
@@ -190,7 +190,10 @@ impl Args {
 fn patch(old: &Source, new: &str) -> String {
     let [before, after]: [Vec<_>; 2] =
         [old.text(), new].map(|text| text.split_inclusive('\n').collect());
-    let diff = TextDiff::configure().newline_terminated(true).diff_slices(&before, &after);
+    let diff = TextDiff::configure()
+        .algorithm(Algorithm::Patience)
+        .newline_terminated(true)
+        .diff_slices(&before, &after);
     // `patch` ends a name at the first space, unless a tab ends it.
     let name =
         format!("{}{}", printable(old.name()), if old.name().contains(' ') { "\t" } else { "" });
