@@ -76,6 +76,16 @@ fn a_replaced_file_keeps_its_link_and_its_mode() {
     assert_eq!((mode("real"), mode("new")), (0o750, mode("a.asm")));
 }
 
+#[test]
+fn a_search_takes_links_to_files_and_reports_broken_ones() {
+    let project = Project::new(&[("real/a.txt", WARNS)]);
+    for (target, link) in [("real/a.txt", "a.asm"), ("missing", "b.asm"), (".", "loop.asm")] {
+        symlink(target, project.path(link)).unwrap();
+    }
+    let run = project.viua("check --format json").exits(2).says("cannot read `b.asm`");
+    assert_eq!(run.says("1 other path").findings(), ["a.asm:4 warning final-halt"]);
+}
+
 /// A source whose module takes a while to write, and an old output.
 fn large_project() -> Project {
     let line = format!("print (text %1 local \"{}\") local\n", "x".repeat(4 << 20));

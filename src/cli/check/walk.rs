@@ -64,9 +64,11 @@ impl Filter {
     /// Whether a walk takes the file, or enters the folder.
     fn admits(&self, entry: &DirEntry) -> bool {
         let Some(kind) = entry.file_type() else { return false };
+        // A broken link is taken, so that it is reported as unreadable.
+        let leads_to_other_kind = || entry.path().metadata().is_ok_and(|target| !target.is_file());
         let is_source = || {
             entry.path().extension().is_some_and(|extension| extension == "asm")
-                && (kind.is_file() || kind.is_symlink() && entry.path().is_file())
+                && (kind.is_file() || kind.is_symlink() && !leads_to_other_kind())
         };
         let is_wanted = if kind.is_dir() { entry.file_name() != ".git" } else { is_source() };
         // A faulty configuration is reported once a source turns out to need it.
