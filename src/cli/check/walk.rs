@@ -1,6 +1,5 @@
 //! Finds the files that `viua check` is to check.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -148,18 +147,17 @@ impl Selection {
                     if entry.depth() == 0
                         || entry.file_type().is_some_and(|kind| kind.is_dir()) => {}
                 Ok(entry) => self.inputs.push(input(entry.path(), &filter.configs)?),
-                // Like git, pass over a line of `.gitignore` that is no pattern.
-                Err(error) if !error.is_io() => {}
-                Err(error) => {
-                    self.failures.push(Failure::Read {
-                        path: folder.into(),
-                        source: io::Error::other(error),
-                    });
-                }
+                Err(error) => self.failures.extend(unreadable(folder, &error)),
             }
         }
         Ok(())
     }
+}
+
+/// Gives `None` for a line of `.gitignore` that is no pattern, which git passes over too.
+fn unreadable(root: &Path, error: &ignore::Error) -> Option<Failure> {
+    let path = if let ignore::Error::WithPath { path, .. } = error { path } else { root };
+    Some(Failure::Read { path: path.into(), source: error.io_error()?.kind().into() })
 }
 
 fn input(path: &Path, configs: &Configs) -> Result<Input, Failure> {
