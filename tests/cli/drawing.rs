@@ -31,6 +31,41 @@ fn three_mistakes() {
 }
 
 #[test]
+fn a_register_that_is_empty_on_one_path() {
+    let lines = "integer %1 local 42\nreceive %2 local 1s\nif %2 local +1 show\nmove %2 local %1 local\n\
+                 print %2 local\n.mark: show\nprint %1 local";
+    let source = program(3, lines).replace("main/0", "work/0");
+    assert_snapshot!(Project::of(&source).asm("-c a.asm").exits(1).stderr);
+}
+
+#[test]
+fn uses_that_disagree() {
+    let source = "\
+.function: describe/1
+    allocate_registers %2 local
+    move %1 local %0 parameters
+    iinc %1 local
+    textlength %0 local %1 local
+    return
+.end
+";
+    assert_snapshot!(Project::of(source).asm("-c a.asm").exits(1).stderr);
+}
+
+#[test]
+fn a_wrong_argument() {
+    let callee = ".function: next/1\n    allocate_registers %1 local\n    move %0 local %0 parameters\n    \
+                  iinc %0 local\n    return\n.end\n\n";
+    let lines = "text %1 local \"41\"\nframe %1\nmove %0 arguments %1 local\ncall %1 local next/1\nprint %1 local";
+    assert_snapshot!(drawn(&format!("{callee}{}", program(2, lines))));
+}
+
+#[test]
+fn an_expired_pointer() {
+    assert_snapshot!(drawn(&Rule::ExpiredPointer.explanation().failing));
+}
+
+#[test]
 fn whole_file() {
     assert_snapshot!(drawn(""));
 }

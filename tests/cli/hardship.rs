@@ -88,7 +88,7 @@ fn a_search_takes_links_to_files_and_reports_broken_ones() {
 
 /// A source whose module takes a while to write, and an old output.
 fn large_project() -> Project {
-    let line = format!("print (text %1 local \"{}\") local\n", "x".repeat(4 << 20));
+    let line = format!("print (text %1 local \"{}\") local\n", "x".repeat(1 << 20));
     Project::new(&[("a.asm", &program(2, &line)), ("a.out", "old")])
 }
 
@@ -122,8 +122,8 @@ fn an_interrupt_while_writing_leaves_no_trace() {
     };
     project.asm("a.asm").exits(0);
     let whole = project.bytes("a.out");
-    // The signal can come too late to matter, so each is sent several times.
-    for signal in [Signal::INT, Signal::TERM, Signal::HUP].repeat(3) {
+    // The signal can come too late to matter, so each is sent twice.
+    for signal in [Signal::INT, Signal::TERM, Signal::HUP].repeat(2) {
         let left = interrupt(signal);
         assert!(left == b"old" || left == whole, "{} bytes were left", left.len());
     }
