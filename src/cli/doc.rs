@@ -15,7 +15,7 @@ use super::{Failure, Verdict, complain, files};
 use crate::diagnostic::Finding;
 use crate::docgen::{Listing, Project, Reference, markdown, site, terminal};
 use crate::imports::Libraries;
-use crate::report::{counted, printable};
+use crate::report::printable;
 use crate::{Checked, Depth, Options, Source, check};
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -95,10 +95,6 @@ fn write_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result
     writeln!(out)
 }
 
-fn write_pieces(out: &mut impl Write, pieces: &[String]) -> io::Result<()> {
-    pieces.iter().try_for_each(|piece| out.write_all(piece.as_bytes()))
-}
-
 impl DocArgs {
     pub fn run(&self) -> Result<Verdict, Failure> {
         let mut described = self.described()?;
@@ -162,12 +158,14 @@ impl DocArgs {
 
 fn write_site(folder: &Path, project: &Project<'_>) -> Result<(), Failure> {
     fs::create_dir_all(folder).map_err(|source| Failure::Write { path: folder.into(), source })?;
-    let pages = site::pages(project);
-    pages.par_iter().try_for_each(|page| {
-        files::write(&folder.join(&page.name), |file| write_pieces(file, &page.contents))
+    site::generate(project, |name, contents| {
+        files::write(&folder.join(name), |file| {
+            let mut out = BufWriter::with_capacity(BUFFER_BYTES, file);
+            contents(&mut out).and_then(|()| out.flush())
+        })
     })?;
-    let (count, start) = (counted(pages.len(), "file"), folder.join("index.html"));
-    Ok(writeln!(io::stderr(), "Wrote {count}; open {}", printable(&start.to_string_lossy()))?)
+    let start = folder.join("index.html");
+    Ok(writeln!(io::stderr(), "The site starts at {}", printable(&start.to_string_lossy()))?)
 }
 
 impl TypesArgs {
@@ -182,7 +180,7 @@ impl TypesArgs {
             TypesFormat::Text => {
                 let colour = ReportArgs { color: self.color, ..ReportArgs::default() }
                     .colours(Some(&io::stdout()));
-                write_pieces(&mut out, &terminal::listing(&listing, colour))?;
+                terminal::listing(&mut out, &listing, colour)?;
             }
             TypesFormat::Json => write_json(&mut out, &listing)?,
         }

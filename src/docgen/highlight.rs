@@ -4,6 +4,7 @@
 //! lays out. All of a user's text goes through [`push_text`].
 
 use std::fmt::{self, Display, Write};
+use std::io;
 
 use pulldown_cmark_escape::{FmtWriter, escape_html};
 use rustc_hash::FxHashMap;
@@ -107,7 +108,16 @@ fn push_element(out: &mut String, open: &str, text: &str, close: &str) {
 }
 
 /// Writes text so that it stays text, in an element or a quoted attribute.
+#[inline]
 fn push_text(out: &mut String, text: &str) {
+    // Nearly every stretch is a few letters, digits or spaces.
+    let is_inert = |byte: u8| {
+        byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'%' | b'_' | b'.' | b':' | b'/')
+    };
+    if text.bytes().all(is_inert) { out.push_str(text) } else { push_escaped(out, text) }
+}
+
+fn push_escaped(out: &mut String, text: &str) {
     for (index, part) in text.split('\t').enumerate() {
         out.extend((index > 0).then_some('\t'));
         escape_html(FmtWriter(&mut *out), &printable(part)).expect("a string takes any text");
@@ -131,10 +141,14 @@ impl Display for Snippet<'_> {
     }
 }
 
-/// The lines of a file with their numbers, types and findings, in pieces.
-pub(super) fn listing(file: &File<'_>, functions: &Addresses<'_>) -> Vec<String> {
+/// Writes the lines of a file with their numbers, types and findings.
+pub(super) fn listing(
+    out: &mut dyn io::Write,
+    file: &File<'_>,
+    functions: &Addresses<'_>,
+) -> io::Result<()> {
     let listing = Listing::new(file.source, file.checked);
-    listing.in_pieces(|numbers, out| {
+    listing.write_in_pieces(out, |numbers, out| {
         let (first, last) = (numbers.start, numbers.end - 1);
         let start = file.source.line_span(first).start as usize;
         let mut highlighter = Highlighter::new(file.source.text(), start, functions);

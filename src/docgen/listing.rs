@@ -1,6 +1,7 @@
 //! A source, line by line, with what the analyser believes and finds there.
 
 use std::fmt::{self, Display, Write};
+use std::io;
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -12,10 +13,13 @@ use crate::analysis::TypeNote;
 use crate::diagnostic::Finding;
 use crate::ir::{Register, Set};
 use crate::source::Span;
+use crate::types::Kinds;
 use crate::{Checked, Source};
 
 /// A long listing is laid out in parallel, in pieces of at least this many lines.
 const PIECE_LINES: usize = 2048;
+/// One in this many instructions is tried as the start of a piece.
+const CUT_STRIDE: usize = 61;
 
 /// A source with the type of each register that a line writes or refines.
 #[derive(Debug)]
@@ -32,8 +36,19 @@ pub(super) struct Line<'a> {
     pub span: Span,
     /// The signature, without the name, of the function that it opens.
     pub signature: Option<&'a str>,
-    pub notes: &'a [TypeNote],
+    notes: &'a [TypeNote],
     pub findings: &'a [Finding],
+}
+
+impl<'a> Line<'a> {
+    /// Its notes, without the repeat that `add %1 %2 %2` gives, or a refinement that says nothing.
+    fn notes(&self) -> impl Iterator<Item = &'a TypeNote> + use<'a> {
+        let same = |a: &TypeNote, b: &TypeNote| {
+            (a.register, a.written, &a.ty) == (b.register, b.written, &b.ty)
+        };
+        let notes = self.notes.chunk_by(same).map(|repeats| &repeats[0]);
+        notes.filter(|note| note.written || note.ty.possible() != Kinds::ANY)
+    }
 }
 
 impl<'a> Listing<'a> {
@@ -53,25 +68,49 @@ impl<'a> Listing<'a> {
         last - usize::from(last > 1 && self.source.line_span(last).is_empty())
     }
 
-    /// Lays out every line, a range at a time. Each range starts with a statement.
-    pub(super) fn in_pieces(
+    /// Writes every line, laying out a range at a time. Each range starts with a statement.
+    pub(super) fn write_in_pieces(
         &self,
+        out: &mut dyn io::Write,
         lay_out: impl Fn(Range<usize>, &mut String) -> fmt::Result + Sync,
-    ) -> Vec<String> {
-        let mut cuts = vec![1];
-        for &(line, _) in &self.headers {
-            cuts.extend((line >= cuts[cuts.len() - 1] + PIECE_LINES).then_some(line));
-        }
-        cuts.push(self.line_count() + 1);
-        let piece = |cut: &[usize]| {
-            let mut out = String::new();
-            lay_out(cut[0]..cut[1], &mut out).expect("writing to a string cannot fail");
-            out
+    ) -> io::Result<()> {
+        let pieces = self.pieces();
+        let fill = |(numbers, buffer): (&Range<usize>, &mut String)| {
+            buffer.clear();
+            lay_out(numbers.clone(), buffer).map_err(io::Error::other)
         };
-        match cuts.len() {
-            2 => vec![piece(&cuts)],
-            _ => cuts.par_windows(2).map(piece).collect(),
+        // A few buffers are reused, because touching fresh memory costs as much as filling it.
+        let threads = if pieces.len() == 1 { 1 } else { rayon::current_num_threads() };
+        let mut buffers = vec![String::new(); 2 * threads];
+        for batch in pieces.chunks(buffers.len()) {
+            match batch {
+                [only] => fill((only, &mut buffers[0]))?,
+                _ => batch.par_iter().zip(&mut buffers).try_for_each(fill)?,
+            }
+            buffers[..batch.len()]
+                .iter()
+                .try_for_each(|buffer| out.write_all(buffer.as_bytes()))?;
         }
+        Ok(())
+    }
+
+    /// Cuts the lines where one starts with an instruction, and so lies in no literal or list.
+    fn pieces(&self) -> Vec<Range<usize>> {
+        let (mut pieces, mut first) = (Vec::new(), 1);
+        let codes = self.checked.module.bodies().iter().map(|body| &body.code);
+        for Span { start, .. } in
+            codes.flat_map(|code| code.iter().step_by(CUT_STRIDE)).map(|it| it.span)
+        {
+            let line = self.source.line_of(start);
+            if line >= first + PIECE_LINES {
+                let indent = Span { end: start, ..self.source.line_span(line) };
+                if self.source.slice(indent).trim_ascii_start().is_empty() {
+                    pieces.push(std::mem::replace(&mut first, line)..line);
+                }
+            }
+        }
+        pieces.push(first..self.line_count() + 1);
+        pieces
     }
 
     pub(super) fn lines(&self, numbers: Range<usize>) -> impl Iterator<Item = Line<'_>> {
@@ -99,11 +138,11 @@ impl<'a> Listing<'a> {
     pub(super) fn beliefs(&self, line: &Line<'_>, out: &mut String) -> fmt::Result {
         out.clear();
         out.extend(line.signature);
-        for note @ TypeNote { register, written, ty, .. } in line.notes {
+        for note @ TypeNote { register, written, ty, .. } in line.notes() {
             out.push_str(if out.is_empty() { "" } else { "; " });
             match self.name_of(note) {
-                Some(name) => out.push_str(name),
-                None => write!(out, "{}{}", register.access.sigil(), register.index)?,
+                Some(name) => out.extend(["%", name]),
+                None => write!(out, "%{}", register.index)?,
             }
             if register.set != Set::Local {
                 out.extend([" ", register.set.name()]);
@@ -114,12 +153,12 @@ impl<'a> Listing<'a> {
         Ok(())
     }
 
-    /// `%total`, if the line calls the register so.
+    /// `total`, if the line calls the register `%total` or `*total`.
     fn name_of(&self, note: &TypeNote) -> Option<&'a str> {
         let written = self.source.slice(note.span).split_ascii_whitespace().next()?;
         let name = written.strip_prefix(note.register.access.sigil())?;
         (name != "iota" && name.starts_with(|c: char| c.is_alphabetic() || c == '_'))
-            .then_some(written)
+            .then_some(name)
     }
 
     /// The labels, note and help of a finding, each with the line that it is about.
@@ -192,8 +231,8 @@ struct FindingRecord<'a> {
 impl Serialize for Listing<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let note = |note| NoteRecord {
-            name: self.name_of(note).map(|name| &name[1..]),
-            register: note.register,
+            name: self.name_of(note),
+            register: Register::direct(note.register.set, note.register.index),
             written: note.written,
             r#type: note.ty.display(&self.checked.module.symbols),
         };
@@ -202,7 +241,7 @@ impl Serialize for Listing<'_> {
                 line: line.number,
                 text: self.source.slice(line.span),
                 signature: line.signature,
-                types: Items(move || line.notes.iter().map(note)),
+                types: Items(move || line.notes().map(note)),
             })
         };
         let findings = || {

@@ -121,9 +121,11 @@ impl<'a> Project<'a> {
 impl<'a> File<'a> {
     fn new(source: &'a Source, checked: &'a Checked) -> Self {
         let module = &checked.module;
-        let comments = syntax::comments(source.text());
+        let mut last_end = 0;
         let functions = written_functions(source, checked).map(|(id, signature)| {
-            let line = source.line_of(module[id].span.start);
+            let Span { start, end } = module[id].span;
+            let gap = Span { start: std::mem::replace(&mut last_end, end).min(start), end: start };
+            let line = source.line_of(start);
             let (name, symbols) = (module.name_of(id), &module.symbols);
             let mut throws: Vec<_> =
                 signature.iter().flat_map(|it| &it.throws).map(|&tag| &symbols[tag]).collect();
@@ -138,7 +140,7 @@ impl<'a> File<'a> {
                 result: signature.map(|it| it.result.display(symbols).to_string()),
                 throws,
                 throws_unknown: signature.is_none_or(|it| it.throws_unknown),
-                comment: comment_above(source, &comments, line),
+                comment: comment_above(source, gap, line),
                 callers: Vec::new(),
                 callees: callees(source, module, id),
             }
@@ -210,12 +212,13 @@ fn callees<'a>(source: &'a Source, module: &'a Module, function: BodyId) -> Vec<
     names.into_iter().map(|name| Link { name, path: None, file: None }).collect()
 }
 
-/// The unbroken run of whole-line comments that ends just above `line`.
-fn comment_above(source: &Source, comments: &[Span], line: usize) -> Option<String> {
-    let before = comments.partition_point(|comment| comment.start < source.line_span(line).start);
-    let run = comments[..before].iter().rev().zip((1..line).rev()).map_while(|(&comment, line)| {
-        let whole = source.line_span(line);
-        let text = source.slice(comment);
+/// The unbroken run of whole-line comments that ends just above `line`. Only the `gap` since the
+/// last function is parsed.
+fn comment_above(source: &Source, gap: Span, line: usize) -> Option<String> {
+    let comments = syntax::comments(source.slice(gap));
+    let run = comments.iter().rev().zip((1..line).rev()).map_while(|(comment, line)| {
+        let comment = Span { start: gap.start + comment.start, end: gap.start + comment.end };
+        let (whole, text) = (source.line_span(line), source.slice(comment));
         (whole.contains(comment) && source.slice(whole).trim_start() == text).then_some(text)
     });
     let is_prose = |text: &&str| !Suppressions::is_order(text);

@@ -1,8 +1,9 @@
 //! The site's search index. It is a script, because a page in a folder cannot fetch data.
 
 use std::borrow::Cow;
+use std::io;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::site::Site;
 use crate::diagnostic::Rule;
@@ -11,7 +12,7 @@ use crate::diagnostic::Rule;
 #[derive(Serialize)]
 struct Item<'a>(&'a str, &'a str, String, Cow<'a, str>, Cow<'a, str>);
 
-pub(super) fn index(site: &Site<'_>) -> String {
+pub(super) fn write_index(out: &mut dyn io::Write, site: &Site<'_>) -> io::Result<()> {
     let reference = &site.reference;
     let instructions = reference.instructions.iter().map(|entry| {
         let address = format!("instructions.html#{}", entry.mnemonic);
@@ -45,8 +46,8 @@ pub(super) fn index(site: &Site<'_>) -> String {
             .into_iter()
             .chain(functions)
     });
-    let all: Vec<_> =
-        code.chain(instructions).chain(spellings).chain(types).chain(rules).chain(topics).collect();
-    let json = serde_json::to_string(&all).expect("strings always serialise");
-    format!("window.searchIndex = {json};\n")
+    let all = code.chain(instructions).chain(spellings).chain(types).chain(rules).chain(topics);
+    out.write_all(b"window.searchIndex = ")?;
+    serde_json::Serializer::new(&mut *out).collect_seq(all)?;
+    out.write_all(b";\n")
 }

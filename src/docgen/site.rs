@@ -1,6 +1,6 @@
 //! The static site: one flat folder that needs neither a server nor a network.
 
-use std::fmt::Display;
+use std::io;
 
 use askama::Template;
 use rayon::prelude::*;
@@ -32,46 +32,47 @@ const CLASSES: [(Class, &str, &str, &str); 3] = [
     (Class::Lint, "lints", "Lints", "The program is legal but suspect. Warnings by default."),
 ];
 
-/// One file of the site.
-#[derive(Debug)]
-pub struct Page {
-    /// Its name, which has only letters, digits, `-`, `_` and one `.`.
-    pub name: String,
-    /// Its text, in pieces.
-    pub contents: Vec<String>,
-}
+/// Writes the text of one file of the site.
+pub type Contents<'a> = &'a (dyn Fn(&mut dyn io::Write) -> io::Result<()> + Sync);
 
-/// The reference, the type system and the rules, and the pages of a project, which may be empty.
-pub fn pages(project: &Project<'_>) -> Vec<Page> {
+/// Generates the reference, the type system, the rules and the pages of a project, which may be
+/// empty. `save` is given each file in parallel, by a name of letters, digits, `-`, `_` and `.`.
+///
+/// # Errors
+///
+/// Those of `save`.
+pub fn generate<E: Send>(
+    project: &Project<'_>,
+    save: impl Fn(&str, Contents<'_>) -> Result<(), E> + Sync,
+) -> Result<(), E> {
     let site = &Site {
         reference: Reference::default(),
         type_system: Article::new(include_str!("../../spec/types.md"), ""),
         project,
         stems: stems(project),
     };
-    let shared: [(&str, &(dyn Fn() -> String + Sync)); 8] = [
-        ("index.html", &|| Overview { site }.to_string()),
-        ("instructions.html", &|| Instructions { reference: &site.reference }.to_string()),
-        ("by-type.html", &|| ByType { reference: &site.reference }.to_string()),
-        ("type-system.html", &|| TypeSystem { article: &site.type_system }.to_string()),
-        ("rules.html", &|| Rules.to_string()),
-        ("search-index.js", &|| search::index(site)),
-        ("site.js", &|| include_str!("assets/site.js").into()),
-        ("site.css", &|| include_str!("assets/site.css").into()),
+    let reference = &site.reference;
+    let shared: [(&str, Contents<'_>); 8] = [
+        ("index.html", &|out| Overview { site }.write_into(out)),
+        ("instructions.html", &|out| Instructions { reference }.write_into(out)),
+        ("by-type.html", &|out| ByType { reference }.write_into(out)),
+        ("type-system.html", &|out| TypeSystem { article: &site.type_system }.write_into(out)),
+        ("rules.html", &|out| Rules.write_into(out)),
+        ("search-index.js", &|out| search::write_index(out, site)),
+        ("site.js", &|out| out.write_all(include_bytes!("assets/site.js"))),
+        ("site.css", &|out| out.write_all(include_bytes!("assets/site.css"))),
     ];
-    let shared = shared.par_iter().map(|(name, text)| Page::new(name, text()));
-    let files = project.files.par_iter().enumerate().flat_map_iter(|(index, file)| {
-        let functions =
-            || Page::new(site.file_page(index), Functions { site, index, file }.to_string());
-        <[Page; 2]>::from(rayon::join(functions, || site.source(index, file)))
+    let files = || project.files.par_iter().enumerate();
+    let sources = files().map(|(index, file)| {
+        save(&site.source_page(index), &|out| site.write_source(out, index, file))
     });
-    shared.chain(files).collect()
-}
-
-impl Page {
-    fn new(name: impl Display, text: String) -> Self {
-        Self { name: name.to_string(), contents: vec![text] }
-    }
+    let functions = files().map(|(index, file)| {
+        save(&site.file_page(index), &|out| Functions { site, index, file }.write_into(out))
+    });
+    sources
+        .chain(functions)
+        .chain(shared.par_iter().map(|&(name, text)| save(name, text)))
+        .collect()
 }
 
 pub(super) struct Site<'a> {
@@ -100,19 +101,24 @@ impl Site<'_> {
         link.file.map(|index| self.function_address(index, link.name))
     }
 
-    fn source(&self, index: usize, file: &File<'_>) -> Page {
+    fn write_source(
+        &self,
+        out: &mut dyn io::Write,
+        index: usize,
+        file: &File<'_>,
+    ) -> io::Result<()> {
         let mut addresses = Addresses::default();
         for function in &file.functions {
             addresses.insert(function.name, self.function_address(index, function.name));
             let elsewhere = function.callees.iter().filter(|link| link.file != Some(index));
             addresses.extend(elsewhere.filter_map(|link| Some((link.name, self.address(link)?))));
         }
-        // The listing goes in as it is, to save copying it. No escaped text can have the marker.
+        // The listing is streamed in. No escaped text can have the marker.
         let frame = Source { site: self, index, file }.to_string();
         let (head, foot) = frame.split_once("<!-- listing -->").unwrap_or((&frame, ""));
-        let listing = highlight::listing(file, &addresses);
-        let contents = [head.into()].into_iter().chain(listing).chain([foot.into()]).collect();
-        Page { name: self.source_page(index), contents }
+        out.write_all(head.as_bytes())?;
+        highlight::listing(out, file, &addresses)?;
+        out.write_all(foot.as_bytes())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Plain text for a terminal: one entry of the reference, and a listing.
 
 use std::fmt::{self, Write};
+use std::io;
 
 use anstyle::{AnsiColor, Style};
 
@@ -64,15 +65,19 @@ fn example(Example { program, output }: &Example) -> String {
     }
 }
 
-/// The numbered source, with types beside its lines and findings under them, in pieces.
-pub fn listing(listing: &Listing<'_>, colour: bool) -> Vec<String> {
+/// The numbered source, with types beside its lines and findings under them.
+///
+/// # Errors
+///
+/// Those of `out`.
+pub fn listing(out: &mut dyn io::Write, listing: &Listing<'_>, colour: bool) -> io::Result<()> {
     let codes = |style: Style| match colour {
         true => (style.to_string(), format!("{style:#}")),
         false => Default::default(),
     };
     let (types, reset) = codes(AnsiColor::Cyan.on_default());
     let digits = listing.line_count().to_string().len();
-    listing.in_pieces(|numbers, out| {
+    listing.write_in_pieces(out, |numbers, out| {
         let mut belief = String::new();
         for line in listing.lines(numbers) {
             write!(out, "{:>digits$} |", line.number)?;

@@ -2,6 +2,7 @@
 "use strict";
 
 const MOST_RESULTS = 100;
+const STEM_LENGTH = 6;
 const root = document.documentElement;
 
 // Browsers may refuse storage and history to a page that is opened from a folder.
@@ -17,7 +18,7 @@ function attempt(action) {
 root.dataset.theme = attempt(() => localStorage.getItem("viua-theme")) ?? "";
 
 function setUpTheme() {
-  document.getElementById("theme").addEventListener("click", () => {
+  document.getElementById("site-theme").addEventListener("click", () => {
     const preferred = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
     root.dataset.theme = (root.dataset.theme || preferred) === "dark" ? "light" : "dark";
     attempt(() => localStorage.setItem("viua-theme", root.dataset.theme));
@@ -25,8 +26,8 @@ function setUpTheme() {
 }
 
 function setUpNavigation() {
-  const menu = document.getElementById("menu");
-  const sidebar = document.getElementById("sidebar");
+  const menu = document.getElementById("site-menu");
+  const sidebar = document.getElementById("site-sidebar");
   const markPlace = () => {
     sidebar.querySelector("[aria-current]")?.removeAttribute("aria-current");
     const link = location.hash && [...sidebar.children].find((a) => a.href.endsWith(location.hash));
@@ -61,6 +62,8 @@ function rank([name, kind, , summary, more], query) {
     lower.startsWith(query) || bare.startsWith(query),
     words.every((word) => lower.includes(word)),
     words.every((word) => text.includes(word)),
+    // Mnemonics abbreviate, so `concatenate` should find `textconcat`.
+    words.every((word) => lower.includes(word.slice(0, STEM_LENGTH))),
   ].indexOf(true);
 }
 
@@ -77,8 +80,9 @@ function resultsFor(query) {
     .filter(({ rank }) => rank >= 0)
     .sort((a, b) => a.rank - b.rank || a.item[0].length - b.item[0].length);
   const links = found.slice(0, MOST_RESULTS).map(({ item: [name, kind, href, summary] }) => {
-    const parts = [element("code", name), element("small", kind)];
-    return Object.assign(element("a", ...parts, element("span", summary.replaceAll("`", ""))), { href });
+    const prose = summary.split("`").map((part, index) => (index % 2 ? element("code", part) : part));
+    const link = element("a", element("code", name), element("small", kind), element("span", ...prose));
+    return Object.assign(link, { href });
   });
   const count = found.length === 1 ? "1 result" : `${found.length || "No"} results`;
   const shown = found.length > links.length ? [element("p", `These are the best ${links.length}.`)] : [];
@@ -86,9 +90,9 @@ function resultsFor(query) {
 }
 
 function setUpSearch() {
-  const form = document.getElementById("search");
+  const form = document.getElementById("site-search");
   const input = form.elements.search;
-  const results = document.getElementById("results");
+  const results = document.getElementById("site-results");
   const main = document.querySelector("main");
   let index;
   let readingAt = 0;
@@ -130,7 +134,7 @@ function setUpSearch() {
     await show();
     results.querySelector("a")?.click();
   });
-  document.getElementById("sidebar").addEventListener("click", () => input.value && search(""));
+  document.getElementById("site-sidebar").addEventListener("click", () => input.value && search(""));
   document.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
