@@ -1,0 +1,24 @@
+; A fault that a handler catches may be meant, so it is only a warning.
+
+.function: main/0
+    allocate_registers %3 local
+    .name: iota total
+    .name: iota count
+
+    integer %total local 10
+    izero %count local
+
+    try
+    catch "Zero_division" .block: no_mean
+        draw void
+        leave
+    .end
+    enter .block: mean
+        div %total local %total local %count local ; warning[zero-divisor]
+        leave
+    .end
+    print %total local
+
+    izero %0 local
+    return
+.end

@@ -1,0 +1,22 @@
+; The frame has two slots, and only the first is filled.
+
+.function: product/2
+    allocate_registers %2 local
+    move %0 local %0 parameters
+    move %1 local %1 parameters
+    mul %0 local %0 local %1 local
+    return
+.end
+
+.function: main/0
+    allocate_registers %2 local
+    .name: iota value
+
+    frame %2
+    move %0 arguments (integer %value local 6) local
+    call %value local product/2 ; error[invalid-frame]
+    print %value local
+
+    izero %0 local
+    return
+.end
