@@ -7,12 +7,13 @@
 mod outline;
 mod printer;
 
+use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use self::outline::Outline;
 use self::printer::Printer;
 use crate::bytecode::{self, Decoded, FormatError, Image, Kind};
-use crate::ir::{Declared, Module};
+use crate::ir::Module;
 
 /// Bodies are printed in parallel, in batches of this many.
 const BATCH: usize = 256;
@@ -62,8 +63,8 @@ fn first_difference(
     image: &Image,
 ) -> Option<String> {
     let mut again = bytecode::encode(module, outline.main, |id| Some(id) != outline.entry);
-    let imports = module.declared(Declared::DynamicImport);
-    again.dynamic_imports = imports.map(|import| module.symbols[import.name].into()).collect();
+    let imports: IndexSet<_> = image.dynamic_imports.iter().collect();
+    again.dynamic_imports = imports.into_iter().cloned().collect();
     let again = again.to_bytes();
     if again == bytes {
         return None;

@@ -42,7 +42,8 @@ impl Outline {
     /// Works out the outline, and gives `module` the kinds and attributes that its source will.
     pub fn settle(module: &mut Module, kind: Kind) -> Self {
         let entry = module.find(ENTRY_NAME).filter(|_| kind == Kind::Executable);
-        let main = entry.and_then(|entry| module.used_by(entry).next()).map(|id| module[id].name);
+        let mains: Vec<_> = module.mains().map(|id| module[id].name).collect();
+        let main = entry.and(mains.first().copied()).filter(|_| mains.len() == 1);
         let uses = uses(module);
         let is_block = |id: BodyId| module[id].kind == BodyKind::Block;
         let allocates = |id: BodyId| module[id].code.ops().any(|op| op == Op::AllocateRegisters);

@@ -122,7 +122,7 @@ impl<'a> Printer<'a> {
 
         for (index, instruction) in code.iter().enumerate() {
             if self.marks[index].0 != Arrival::None {
-                self.out.extend(["\n", INDENT, ".mark: "]);
+                self.out.extend([if index > 0 { "\n" } else { "" }, INDENT, ".mark: "]);
                 self.mark(index);
                 self.out.push('\n');
             }

@@ -11,6 +11,7 @@ pub fn long_line(text: &mut Text, lines: usize) {
     text.main(2, |text| {
         put!(
             text,
+            "echo %1 local",
             "text %1 local \"{literal}\"",
             "frame ^[{arguments}]",
             "call %1 local first/{count}"
@@ -60,7 +61,7 @@ pub fn nested_loops(text: &mut Text, lines: usize) {
 pub fn carousel(text: &mut Text, lines: usize) {
     let last = (lines / 4).clamp(1, MOST_REGISTERS) + 3;
     text.main(last + 1, |text| {
-        put!(text, "integer %1 local 3", "float %3 local 0.5");
+        put!(text, "iinc %1 local", "iinc %1 local", "float %3 local 0.5");
         (4..=last).for_each(|register| put!(text, "izero %{register} local"));
         put!(text, ".mark: round", "move %2 local %{last} local");
         for (from, to) in (2..last).zip(3..last + 1).rev() {
@@ -238,6 +239,9 @@ pub fn findings(text: &mut Text, lines: usize) {
 /// One function that reads many registers which a branch has emptied.
 pub fn findings_in_one(text: &mut Text, lines: usize) {
     text.main(3, |text| {
+        // A number that no analysis can know, so that both arms of each `if` are possible.
+        put!(text, "textlength %2 local (text %2 local (self %2 local) local) local");
+        put!(text, "add %1 local %1 local %2 local");
         for tag in 0..lines / LINES_PER_FINDING {
             put!(text, "integer %2 local {tag}", "if %1 local then_{tag} else_{tag}");
             put!(text, ".mark: then_{tag}", "delete %2 local", "jump end_{tag}");

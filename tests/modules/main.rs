@@ -1,0 +1,14 @@
+//! Samples, modules and linking, limits, and fuzzing.
+
+mod across;
+mod disassembly;
+mod fuzzing;
+mod golden;
+mod limits;
+mod linking;
+mod properties;
+mod samples;
+#[path = "../../benches/speed/shapes/mod.rs"]
+mod shapes;
+mod stripping;
+mod support;
