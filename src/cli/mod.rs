@@ -8,6 +8,7 @@ mod dis;
 mod doc;
 mod executable;
 mod explain;
+mod explore;
 mod files;
 mod interrupt;
 mod options;

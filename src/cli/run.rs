@@ -5,11 +5,16 @@ use std::io::{self, Write};
 use super::executable::{ExecutableArgs, aborted};
 use super::terminal::Terminal;
 use super::{Failure, Verdict};
+use crate::machine::explore::{self, Schedule};
 use crate::machine::{self, Ending};
 
 /// Check a source and run it, or run a compiled module
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
+    /// Repeat the run that `viua explore` reported
+    #[arg(long, value_name = "SCHEDULE")]
+    replay: Option<Schedule>,
+
     /// Give up, with status 3, after this many instructions [default: no limit]
     #[arg(long, value_name = "COUNT")]
     max_steps: Option<u64>,
@@ -23,18 +28,26 @@ impl Args {
         let Some(executable) = self.executable.load()? else { return Ok(Verdict::Fault) };
         let (program, arguments) = (&executable.program, &executable.arguments);
         let mut terminal = Terminal::new(executable.reporter());
-        let ending = machine::run(program, arguments, &mut terminal, self.max_steps);
+        let ending = match &self.replay {
+            Some(schedule) => {
+                explore::replay(program, arguments, schedule, &mut terminal, self.max_steps)
+            }
+            None => machine::run(program, arguments, &mut terminal, self.max_steps).map(Some),
+        };
         terminal.finish()?;
         match ending {
-            Ok(Ending::Exit(status)) => Ok(Verdict::Exit(status)),
-            Ok(Ending::Deadlock(blocked)) => {
+            Ok(Some(Ending::Exit(status))) => Ok(Verdict::Exit(status)),
+            Ok(Some(Ending::Deadlock(blocked))) => {
                 executable.reporter().deadlock(&mut io::stderr(), &blocked)?;
                 Ok(Verdict::Fault)
             }
-            Ok(Ending::OutOfSteps) => {
+            Ok(Some(Ending::OutOfSteps)) => {
                 writeln!(io::stderr(), "error: the program was still running at `--max-steps`")?;
                 Ok(Verdict::Inconclusive)
             }
+            Ok(None) => Err(Failure::Usage(
+                "the schedule does not fit this program; explore it again".into(),
+            )),
             Err(abort) => aborted(abort),
         }
     }

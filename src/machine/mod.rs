@@ -19,6 +19,7 @@
 //! ```
 
 mod bits;
+pub mod explore;
 mod fault;
 mod heap;
 mod instructions;

@@ -43,15 +43,16 @@ pub(super) fn excerpt(text: &str, limit: usize) -> String {
 pub(super) fn abridged<T>(
     out: &mut dyn Write,
     items: &[T],
+    at_each_end: usize,
     mut write: impl FnMut(&mut dyn Write, &T) -> io::Result<()>,
 ) -> io::Result<()> {
-    let hidden = items.len().saturating_sub(2 * SHOWN_AT_EACH_END);
+    let hidden = items.len().saturating_sub(2 * at_each_end);
     if hidden < 2 {
         return items.iter().try_for_each(|item| write(out, item));
     }
-    items[..SHOWN_AT_EACH_END].iter().try_for_each(|item| write(out, item))?;
+    items[..at_each_end].iter().try_for_each(|item| write(out, item))?;
     writeln!(out, "  ... {hidden} more ...")?;
-    items[SHOWN_AT_EACH_END + hidden..].iter().try_for_each(|item| write(out, item))
+    items[at_each_end + hidden..].iter().try_for_each(|item| write(out, item))
 }
 
 impl Reporter<'_> {
@@ -101,7 +102,7 @@ impl Reporter<'_> {
             whole => whole,
         };
         let runs: Vec<_> = trace.chunk_by(PartialEq::eq).collect();
-        abridged(out, &runs, |out, run| match run.len() {
+        abridged(out, &runs, SHOWN_AT_EACH_END, |out, run| match run.len() {
             1 => writeln!(out, "  {}", self.place(run[0])),
             times => writeln!(out, "  {} ({times} times)", self.place(run[0])),
         })
@@ -114,7 +115,7 @@ impl Reporter<'_> {
     /// Those of `out`.
     pub fn deadlock(&self, out: &mut dyn Write, blocked: &[Blocked]) -> io::Result<()> {
         writeln!(out, "error: deadlock: no process can continue")?;
-        abridged(out, blocked, |out, Blocked { process, need, at }| {
+        abridged(out, blocked, SHOWN_AT_EACH_END, |out, Blocked { process, need, at }| {
             let need = match *need {
                 Need::Message => "a message".into(),
                 Need::Request => "an I/O request whose outcome was already taken".into(),
