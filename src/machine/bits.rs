@@ -138,7 +138,8 @@ impl Bits {
             }
             Direction::Right => {
                 self.value >>= distance;
-                if negative {
+                // A shift by the whole width clears the sign too.
+                if negative && distance < self.width {
                     self.value |= ones(distance) << (self.width - distance);
                 }
             }

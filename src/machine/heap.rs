@@ -203,7 +203,7 @@ impl Heap {
             Value::Bits(bits) => !bits.is_zero(),
             Value::Vector(elements) => !elements.is_empty(),
             Value::Struct(fields) => !fields.is_empty(),
-            Value::Pointer(pointer) => self.target(*pointer).is_some(),
+            Value::Pointer(pointer) => pointer.target.is_some(),
             Value::Text(_) | Value::Pid(_) => false,
             _ => true,
         }
@@ -269,7 +269,7 @@ impl Heap {
     }
 
     /// Writes a new value to a register, destroying the old one.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, place: Place, value: Value) {
         if let Some(Owned(id)) = self[place]
             && value.is_scalar()
@@ -279,14 +279,26 @@ impl Heap {
             cell.generation += 1;
             mem::forget(mem::replace(&mut cell.value, value));
         } else {
-            let owned = self.alloc(value);
-            self.put_unshared(place, owned);
+            self.set_in_new_cell(place, value);
         }
     }
 
+    fn set_in_new_cell(&mut self, place: Place, value: Value) {
+        let owned = self.alloc(value);
+        self.put_unshared(place, owned);
+    }
+
     /// Moves a value, or emptiness, to a register.
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, place: Place, slot: Slot) -> Result<()> {
+        match slot {
+            slot if self[place].is_none() => self[place] = slot,
+            slot => self.replace(place, slot)?,
+        }
+        Ok(())
+    }
+
+    fn replace(&mut self, place: Place, slot: Slot) -> Result<()> {
         let is_shared = |owned: &Owned| matches!(self[owned.0], Value::Shared { .. });
         match slot {
             // A register cannot belong to two groups of sharers, so it only takes the value.

@@ -12,7 +12,7 @@ use super::heap::{Heap, Id, Owned, Registers, Slot};
 use super::outcome::{Abort, Crash, Identity, Need};
 use super::process::{Call, Process};
 use super::program::{Names, Program};
-use super::show::show;
+use super::show::{Style, show};
 use super::streams::{Host, Readers, Request};
 use super::value::{Pid, Value};
 use crate::isa::{Op, Tag};
@@ -164,9 +164,9 @@ impl<'a> Machine<'a> {
     }
 
     /// A value as reports show it.
-    pub fn describe(&self, id: Id, is_element: bool) -> String {
+    pub fn describe(&self, id: Id, style: Style) -> String {
         let mut bytes = Vec::new();
-        if show(&self.heap, &self.program.module.symbols, id, is_element, &mut bytes).is_err() {
+        if show(&self.heap, &self.program.module.symbols, id, style, &mut bytes).is_err() {
             bytes.extend(b"...");
         }
         String::from_utf8_lossy(&bytes).into()
@@ -209,7 +209,7 @@ impl Cpu<'_, '_> {
             }
             Answer::NotJoinable(pid) => {
                 let pid = heap.alloc(Value::Pid(pid));
-                let message = self.machine.describe(pid.id(), false);
+                let message = self.machine.describe(pid.id(), Style::Printed);
                 self.machine.heap.free(Some(pid));
                 Err(fault::tagged(Tag::CannotBeJoined, message))
             }

@@ -21,7 +21,7 @@ pub(super) enum Pair {
 }
 
 impl Pair {
-    #[inline]
+    #[inline(always)]
     pub fn of(left: &Value, right: &Value) -> Result<Self> {
         Ok(match (left, right) {
             (&Value::Integer(left), &Value::Integer(right)) => Self::Integers(left, right),
@@ -35,7 +35,7 @@ impl Pair {
     }
 
     /// The result of one of the nine arithmetic and comparison instructions.
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, op: Op) -> Result<Value> {
         use Pair::{Floats, Integers};
         let holds = |test: fn(Ordering) -> bool| {

@@ -20,16 +20,24 @@ enum Piece<'a> {
     Punctuation(&'static str),
 }
 
-/// Appends a value to `out`. An `is_element` one appears as it does inside a container.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Style {
+    /// As the program sees it.
+    Printed,
+    /// For a person who reads of a message: quoted as in a container, with processes by number.
+    Message,
+}
+
+/// Appends a value to `out`.
 pub(super) fn show(
     heap: &Heap,
     symbols: &Symbols,
     id: Id,
-    is_element: bool,
+    style: Style,
     out: &mut Vec<u8>,
 ) -> Result<()> {
-    let mut printer = Printer { heap, symbols, out, rest: Vec::new() };
-    printer.value(id, is_element, 0);
+    let mut printer = Printer { heap, symbols, style, out, rest: Vec::new() };
+    printer.value(id, style == Style::Message, 0);
     while let Some(piece) = printer.rest.pop() {
         match piece {
             Piece::Value { id: None, .. } => {
@@ -57,6 +65,7 @@ pub(super) fn show(
 struct Printer<'a> {
     heap: &'a Heap,
     symbols: &'a Symbols,
+    style: Style,
     out: &'a mut Vec<u8>,
     /// Last piece first.
     rest: Vec<Piece<'a>>,
@@ -84,6 +93,9 @@ impl Printer<'_> {
             }
             Value::Closure(closure) => {
                 self.display(format_args!("Closure: {}", &self.symbols[closure.function]));
+            }
+            Value::Pid(pid) if self.style == Style::Message => {
+                self.display(format_args!("<{pid}>"))
             }
             Value::Pid(pid) => {
                 self.display(format_args!("{:016x}:{:016x}:00000000:0000:0000", 0, pid.0));

@@ -44,7 +44,9 @@ pub(super) struct Closure {
     pub registers: Registers,
 }
 
+// A plain tag is quicker to test than one hidden in a field.
 #[derive(Debug)]
+#[repr(u8)]
 pub(super) enum Value {
     Integer(i64),
     Float(f64),

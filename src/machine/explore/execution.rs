@@ -17,13 +17,15 @@ use crate::machine::heap::Owned;
 use crate::machine::interpreter::{Answer, End, Event, Machine, Wait};
 use crate::machine::outcome::{Abort, Identity, Need};
 use crate::machine::process::Process;
+use crate::machine::show::Style;
 use crate::machine::streams::Progress;
 use crate::machine::value::Pid;
 
 /// How many steps a process may take before the next one has its turn.
-const TURN: u64 = 4096;
-/// After this many steps a decision is made even though not every process has blocked.
-const PATIENCE: u64 = 1 << 18;
+const TURN: u64 = 1024;
+/// After this many steps a decision is made even though not every process has blocked. It halves
+/// each time, so that a process which never blocks does not hold up every decision.
+pub(super) const PATIENCE: u64 = 1 << 16;
 /// What starting a process, sending and waiting count as, for the bookkeeping that they need.
 const STEPS_PER_EVENT: u64 = 20;
 
@@ -139,9 +141,10 @@ impl<'a> Execution<'a> {
         max_length: usize,
     ) -> Result<Stop, Abort> {
         let mut departures = schedule.departures.iter().peekable();
+        let mut patience = PATIENCE;
         let stop = 'run: loop {
-            let patience = self.machine.steps + PATIENCE;
-            while self.machine.steps < patience
+            let deadline = self.machine.steps + patience;
+            while self.machine.steps < deadline
                 && let Some((pid, answer)) = self.ready.pop_front()
             {
                 if self.machine.steps >= max_steps {
@@ -150,6 +153,9 @@ impl<'a> Execution<'a> {
                 if let Some(stop) = self.take_turn(pid, answer)? {
                     break 'run stop;
                 }
+            }
+            if !self.ready.is_empty() {
+                patience = TURN.max(patience / 2);
             }
             let Some((pid, choices)) = self.next_decision() else {
                 if self.ready.is_empty() {
@@ -248,7 +254,9 @@ impl<'a> Execution<'a> {
     }
 
     fn send(&mut self, from: Pid, to: Pid, message: Owned) {
-        self.tell(from, |it| Act::Sends(it.machine.describe(message.id(), true), it.identity(to)));
+        self.tell(from, |it| {
+            Act::Sends(it.machine.describe(message.id(), Style::Message), it.identity(to))
+        });
         let stamp = self.advance(from, self.tasks[to.index()].last_receive_timeout);
         let receiver = &mut self.tasks[to.index()];
         let channel = receiver.channels.entry(from).or_default();
@@ -415,7 +423,7 @@ impl<'a> Execution<'a> {
         task.taken_until.insert(sender, task.waits.len());
         self.resume_after(pid, Some(sent));
         self.tell(pid, |it| {
-            Act::Receives(it.machine.describe(message.id(), true), it.identity(sender))
+            Act::Receives(it.machine.describe(message.id(), Style::Message), it.identity(sender))
         });
         Some(Answer::Message(message))
     }

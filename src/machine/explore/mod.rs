@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
-use self::execution::{Decision, Execution, Stop};
+use self::execution::{Decision, Execution, PATIENCE, Stop};
 pub use self::schedule::Schedule;
 pub use self::story::{Act, Happening};
 use super::interpreter::Machine;
@@ -174,8 +174,11 @@ pub fn explore(
             break;
         }
         // A run that never ends must leave something for the others.
-        let max_steps =
-            if limit.is_some() { left.min(budget.steps.div_ceil(1000)) } else { left.div_ceil(2) };
+        let max_steps = if limit.is_some() {
+            left.min((budget.steps / 1000).max(4 * PATIENCE))
+        } else {
+            left.div_ceil(2)
+        };
         let max_length =
             shortest.as_ref().map_or(usize::MAX, |(length, _)| length.saturating_sub(1));
         let branch = progress.spent.runs as usize;

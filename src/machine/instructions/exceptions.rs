@@ -11,6 +11,7 @@ use crate::machine::heap::{Owned, Registers};
 use crate::machine::interpreter::{Cpu, End, Event, Step, Trap};
 use crate::machine::outcome::{Crash, Location};
 use crate::machine::process::{Block, Call, Exit, Handlers, Stack};
+use crate::machine::show::Style;
 use crate::machine::value::{Atom, Value};
 use crate::symbol::Symbol;
 
@@ -94,7 +95,7 @@ impl Cpu<'_, '_> {
         let crash = Crash {
             process: self.process.identity,
             tag: tag.into(),
-            message: self.machine.describe(exception.id(), false),
+            message: self.machine.describe(exception.id(), Style::Printed),
             trace: self.process.trace(),
             origin: self.view::<Exception>(exception.id())?.origin.clone(),
         };

@@ -63,7 +63,7 @@ impl Cpu<'_, '_> {
         self.locate(register)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn place_or_void(&mut self, operand: Operand) -> Result<Option<Place>> {
         if matches!(operand, Operand::Void) { Ok(None) } else { self.place(operand).map(Some) }
     }
@@ -148,14 +148,14 @@ impl Cpu<'_, '_> {
         self.integer(operand)?.try_into().map_err(|_| fault::plain("number is negative"))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn truth(&mut self, operand: Operand) -> Result<bool> {
         let id = self.read(operand)?;
         Ok(self.machine.heap.is_true(id))
     }
 
     /// Empties a register, which may be empty already.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take(&mut self, operand: Operand) -> Result<Slot> {
         let place = self.place(operand)?;
         Ok(self.machine.heap[place].take())
@@ -177,7 +177,7 @@ impl Cpu<'_, '_> {
     }
 
     /// Stores a result, or destroys it if the target is `void`.
-    #[inline]
+    #[inline(always)]
     pub(in crate::machine) fn deliver(&mut self, target: Option<Place>, slot: Slot) -> Result<()> {
         match target {
             Some(place) => self.machine.heap.put(place, slot)?,

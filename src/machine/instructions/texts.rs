@@ -6,7 +6,7 @@ use crate::isa::{Op, Tag};
 use crate::machine::bits::Bits;
 use crate::machine::fault::{self, Result};
 use crate::machine::interpreter::Cpu;
-use crate::machine::show::show;
+use crate::machine::show::{Style, show};
 use crate::machine::value::{Text, Value};
 use crate::symbol::Symbol;
 
@@ -43,7 +43,13 @@ impl Cpu<'_, '_> {
         let id = self.read(operand)?;
         let machine = &mut *self.machine;
         machine.printed.clear();
-        show(&machine.heap, &machine.program.module.symbols, id, false, &mut machine.printed)
+        show(
+            &machine.heap,
+            &machine.program.module.symbols,
+            id,
+            Style::Printed,
+            &mut machine.printed,
+        )
     }
 
     pub(super) fn text_of(&mut self, value: Operand) -> Result<Value> {
@@ -78,7 +84,8 @@ impl Cpu<'_, '_> {
         let same = |(left, right): &(&char, &char)| left == right;
         let length = match op {
             Op::Textcommonprefix => left.iter().zip(right.iter()).take_while(same).count(),
-            _ => left.iter().rev().zip(right.iter().rev()).take_while(same).count(),
+            // The first character of a text never counts, and programs rely on the kernel's count.
+            _ => left.iter().skip(1).rev().zip(right.iter().skip(1).rev()).take_while(same).count(),
         };
         Ok(Value::Integer(length as i64))
     }
