@@ -13,7 +13,6 @@ use crate::analysis::TypeNote;
 use crate::diagnostic::Finding;
 use crate::ir::{Register, Set};
 use crate::source::Span;
-use crate::types::Kinds;
 use crate::{Checked, Source};
 
 /// A long listing is laid out in parallel, in pieces of at least this many lines.
@@ -41,13 +40,19 @@ pub(super) struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    /// Its notes, without the repeat that `add %1 %2 %2` gives, or a refinement that says nothing.
+    /// Its notes, without the repeat that `add %1 %2 %2` gives, or one on a faulty operand.
     fn notes(&self) -> impl Iterator<Item = &'a TypeNote> + use<'a> {
         let same = |a: &TypeNote, b: &TypeNote| {
             (a.register, a.written, &a.ty) == (b.register, b.written, &b.ty)
         };
         let notes = self.notes.chunk_by(same).map(|repeats| &repeats[0]);
-        notes.filter(|note| note.written || note.ty.possible() != Kinds::ANY)
+        // After an error the analyser carries on as if the operand had been right.
+        let findings = self.findings;
+        let is_pretence = move |note: &TypeNote| {
+            let from = findings.partition_point(|it| it.span.start < note.span.start);
+            findings.get(from).is_some_and(|it| it.is_error() && it.span == note.span)
+        };
+        notes.filter(move |note| !is_pretence(note))
     }
 }
 

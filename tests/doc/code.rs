@@ -114,6 +114,7 @@ fn a_file_with_errors_is_still_listed_and_documented() {
             {"register": "%2 local", "name": null, "written": true, "type": "text"}
         ]})
     );
+    assert_eq!(json["lines"][4]["types"], json!([]), "the faulty `iinc` makes no integer");
     let errors = json["findings"].as_array().unwrap().iter().filter(|it| it["severity"] == "error");
     assert_eq!(errors.map(|it| it["line"].clone()).collect::<Vec<_>>(), [5, 11]);
 
