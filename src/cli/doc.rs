@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use clap::{ColorChoice, ValueEnum};
@@ -97,9 +98,10 @@ fn write_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result
 
 impl DocArgs {
     pub fn run(&self) -> Result<Verdict, Failure> {
-        let mut described = self.described()?;
+        // The process is about to end, and freeing every type and name takes time.
+        let mut described = ManuallyDrop::new(self.described()?);
         let sources: Vec<_> = described.iter().map(|(source, checked)| (source, checked)).collect();
-        let project = Project::new(&sources);
+        let project = ManuallyDrop::new(Project::new(&sources));
         match &self.out {
             Some(folder) if self.format == DocFormat::Html => write_site(folder, &project)?,
             Some(path) => files::write(path, |file| self.write_page(file, &project))?,

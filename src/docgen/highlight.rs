@@ -101,6 +101,7 @@ fn is_mnemonic(word: &str) -> bool {
     Op::from_mnemonic(word).is_some() || OLD_SPELLINGS.iter().any(|old| old.mnemonic == word)
 }
 
+#[inline]
 fn push_element(out: &mut String, open: &str, text: &str, close: &str) {
     out.push_str(open);
     push_text(out, text);
@@ -111,12 +112,22 @@ fn push_element(out: &mut String, open: &str, text: &str, close: &str) {
 #[inline]
 fn push_text(out: &mut String, text: &str) {
     // Nearly every stretch is a few letters, digits or spaces.
-    let is_inert = |byte: u8| {
-        byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'%' | b'_' | b'.' | b':' | b'/')
+    const INERT: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], b' ');
+        while byte <= b'~' {
+            table[byte as usize] = !matches!(byte, b'<' | b'>' | b'&' | b'"' | b'\'');
+            byte += 1;
+        }
+        table
     };
-    if text.bytes().all(is_inert) { out.push_str(text) } else { push_escaped(out, text) }
+    if text.bytes().all(|byte| INERT[usize::from(byte)]) {
+        out.push_str(text)
+    } else {
+        push_escaped(out, text)
+    }
 }
 
+#[cold]
 fn push_escaped(out: &mut String, text: &str) {
     for (index, part) in text.split('\t').enumerate() {
         out.extend((index > 0).then_some('\t'));
