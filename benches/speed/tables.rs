@@ -212,7 +212,7 @@ fn formats(bench: &Bench) -> io::Result<()> {
 }
 
 fn run(bench: &Bench) -> io::Result<()> {
-    let rounds = bench.scaled(200_000);
+    let rounds = bench.scaled(50_000);
     let has_kernel = bench.args.reference.is_some();
     let columns = ["Shape", "`viua run`", "The reference's kernel", "Speed-up", "In CPU time"];
     heading(&format!("Running {rounds} rounds"), &columns[..if has_kernel { 5 } else { 2 }]);
