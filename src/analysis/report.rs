@@ -6,6 +6,7 @@ use super::callers::Callers;
 use super::fault::{Fault, Problem};
 use super::program::Program;
 use super::root::Harvest;
+use super::value::Provenance;
 use super::wording::Wording;
 use crate::diagnostic::{Finding, Rule, Severity};
 use crate::ir::{BodyKind, Origin, Set};
@@ -81,6 +82,12 @@ fn identity(program: &Program<'_>, fault: &Fault) -> (Site, Option<usize>, Rule)
         // One count is too low, however many registers lie past it.
         Problem::OutOfRange { set: Set::Local, .. } => {
             (program.site(program.body_of(site), 0), None, Rule::RegisterOutOfRange)
+        }
+        Problem::OutOfRange { set: Set::Static | Set::Global, index, .. } => {
+            (program.site(program.body_of(site), 0), Some(index as usize), Rule::RegisterOutOfRange)
+        }
+        Problem::PendingFrame(Provenance::Made(opened)) => {
+            (opened, Some(usize::MAX), Rule::InvalidFrame)
         }
         _ => (site, fault.operand, fault.problem.rule()),
     }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::describe::Note;
-use super::fault::{Fault, StepKind};
+use super::fault::{Fault, Problem, StepKind};
 use super::program::Program;
 use super::run::{self, Buffers, Entry, Manner, Outcome, Registers};
 use super::state::State;
@@ -150,6 +150,11 @@ impl<'p> Root<'p> {
         !self.is_confirming && self.active.is_empty()
     }
 
+    /// Whether this is the function itself, in either pass.
+    pub fn is_outermost(&self) -> bool {
+        self.active.is_empty()
+    }
+
     pub fn summary_of(&self, function: Symbol) -> Option<(BodyId, &'p Summary)> {
         let body = self.program.module.definition(function)?;
         let Context { summaries, tentative, .. } = self.context;
@@ -241,10 +246,8 @@ fn general_entry(program: &Program<'_>, function: BodyId) -> Entry {
         registers: if program.allocates(function) { Registers::None } else { Registers::Unknown },
         // A call through a value is not held to the arity in the name.
         more_arguments: arity.is_none() || program.is_value(function),
-        wants_result: true,
         starts_program,
-        in_loop: false,
-        statics_of: function,
+        ..Manner::of_call(function)
     };
     Entry {
         function,
@@ -283,7 +286,11 @@ pub(super) fn summarise(
         );
     }
     let Some(Outcome { exit, throws, effects, faults }) = outcome else { return (None, harvest) };
-    if !is_source && faults.iter().any(|fault| !fault.is_lint() && !fault.is_caught) {
+    if !is_source
+        && faults.iter().any(|fault| {
+            !fault.is_lint() && !fault.is_caught && !matches!(fault.problem, Problem::SeveralValues)
+        })
+    {
         // We misread it, or it is faulty itself. Either way its callers are not to blame.
         return (None, Harvest::default());
     }
@@ -325,7 +332,7 @@ pub(super) fn confirm(
     function: BodyId,
     harvest: &mut Harvest,
 ) {
-    let suspects: Vec<_> = harvest
+    let mut suspects: Vec<_> = harvest
         .faults
         .extract_if(.., |(_, fault)| !fault.is_lint())
         .map(|(_, fault)| fault)
@@ -333,6 +340,7 @@ pub(super) fn confirm(
     if suspects.is_empty() {
         return;
     }
+    suspects.retain(|fault| !matches!(fault.problem, Problem::SeveralValues));
     let outcome = Root::new(context, scratch, function, true).solve(|_, _| {});
     let mut confirmed = outcome.map_or_else(
         || suspects.iter().filter(|fault| fault.on_every_path).cloned().collect(),

@@ -3,13 +3,14 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::census::Layout;
 use super::fault::{Fault, Step};
 use super::flow::{Flow, NodeId};
 use super::root::Root;
-use super::solver::{CellId, Solver};
+use super::solver::{CellId, KeySlot, Solver};
 use super::state::{PROCESS, State};
 use super::summary::{Effects, Throws};
 use super::transfer::static_key;
@@ -40,6 +41,20 @@ pub(super) struct Manner {
     pub in_loop: bool,
     /// The function whose static registers it uses.
     pub statics_of: BodyId,
+}
+
+impl Manner {
+    /// A plain call that asks for the result.
+    pub fn of_call(statics_of: BodyId) -> Self {
+        Self {
+            registers: Registers::None,
+            more_arguments: false,
+            wants_result: true,
+            starts_program: false,
+            in_loop: false,
+            statics_of,
+        }
+    }
 }
 
 /// The local registers that a function starts with.
@@ -132,8 +147,10 @@ pub(super) struct Run<'r, 'p> {
     pub defers_unknown: bool,
     /// Each fault, with the cell and the run of it that found it.
     found: Vec<(CellId, u32, Fault)>,
-    /// The slots used while ambiguous, each with the last component in which it was.
-    ambiguous: FxHashMap<Slot, u32>,
+    /// The slots used while they differed between paths.
+    ambiguous: FxHashMap<Slot, KeySlot>,
+    /// The closures made here and not yet seen to be called, each as its last capture left it.
+    pub uncalled: IndexMap<Site, (Cursor<'p>, Type), FxBuildHasher>,
 }
 
 /// Analyses a function whose flow `buffers` holds. Returns `None` if that takes too much work.
@@ -176,6 +193,7 @@ impl<'r, 'p> Run<'r, 'p> {
             defers_unknown: false,
             found: Vec::new(),
             ambiguous: FxHashMap::default(),
+            uncalled: IndexMap::default(),
             root,
             entry,
             flow,
@@ -282,7 +300,7 @@ impl<'r, 'p> Run<'r, 'p> {
     }
 
     /// Reaches the fixed point. Also returns the slots by which to tell paths apart to confirm it.
-    fn finish(mut self, key_slots: Vec<(u32, Slot)>) -> Option<(Outcome, Vec<(u32, Slot)>)> {
+    fn finish(mut self, key_slots: Vec<KeySlot>) -> Option<(Outcome, Vec<KeySlot>)> {
         let (program, flow) = (self.root.program, self.flow);
         self.solver.start(flow, self.state.clone(), key_slots, self.root.is_confirming);
         while let Some((cell, state)) = self.solver.next(flow) {
@@ -305,6 +323,7 @@ impl<'r, 'p> Run<'r, 'p> {
             }
             self.go_to(node + 1, None);
         }
+        self.check_uncalled_closures();
         if flow.has_endless_loop {
             self.outcome.effects |= Effects::DIVERGES;
         }
@@ -321,8 +340,7 @@ impl<'r, 'p> Run<'r, 'p> {
             });
         }
         self.outcome.faults = self.found.into_iter().map(|(.., fault)| fault).collect();
-        let mut key_slots: Vec<_> =
-            self.ambiguous.into_iter().map(|(slot, until)| (until, slot)).collect();
+        let mut key_slots: Vec<_> = self.ambiguous.into_values().collect();
         key_slots.sort_unstable();
         Some((self.outcome, key_slots))
     }
@@ -358,8 +376,15 @@ impl<'r, 'p> Run<'r, 'p> {
     #[inline]
     pub fn depend_on(&mut self, slot: Slot) {
         if self.root.is_confirming && self.state.get(slot).ty.is_ambiguous() {
-            self.ambiguous.insert(slot, self.flow.node(self.at.node).component);
+            self.key_by(slot, false);
         }
+    }
+
+    /// Keeps apart the paths on which a slot differs, up to here.
+    pub fn key_by(&mut self, slot: Slot, by_value: bool) {
+        let until = self.flow.node(self.at.node).component;
+        let key = self.ambiguous.entry(slot).or_insert(KeySlot { until, slot, by_value });
+        (key.until, key.by_value) = (until, key.by_value || by_value);
     }
 
     /// A value that the current instruction makes.

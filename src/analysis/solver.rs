@@ -37,6 +37,16 @@ pub(super) struct Cell {
     next_of_node: Option<CellId>,
 }
 
+/// A slot that tells a node's cells apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct KeySlot {
+    /// The last component in which it matters.
+    pub until: u32,
+    pub slot: Slot,
+    /// Whether its constant value matters, besides its type.
+    pub by_value: bool,
+}
+
 /// Reused from function to function.
 #[derive(Debug, Default)]
 pub(super) struct Solver {
@@ -44,8 +54,8 @@ pub(super) struct Solver {
     /// Every edge between cells, if `records_edges`.
     pub edges: Vec<(CellId, CellId)>,
     records_edges: bool,
-    /// The slots that tell cells apart, each with the last component in which it matters. Sorted.
-    key_slots: Vec<(u32, Slot)>,
+    /// Sorted.
+    key_slots: Vec<KeySlot>,
     first_of_node: Vec<Option<CellId>>,
     /// By component, sweep and rank.
     queue: BinaryHeap<Reverse<(u32, u32, u32, CellId)>>,
@@ -60,7 +70,7 @@ impl Solver {
         &mut self,
         flow: &Flow,
         entry: State,
-        key_slots: Vec<(u32, Slot)>,
+        key_slots: Vec<KeySlot>,
         records_edges: bool,
     ) {
         self.cells.clear();
@@ -157,13 +167,15 @@ impl Solver {
         state: &State,
         arrival: Option<(CellId, Option<Step>)>,
     ) -> CellId {
-        let expired =
-            self.key_slots.partition_point(|&(until, _)| until < flow.node(node).component);
+        let expired = self.key_slots.partition_point(|key| key.until < flow.node(node).component);
         let mut hasher = FxHasher::default();
-        self.key_slots[expired..]
-            .iter()
-            .take(MAX_KEY_SLOTS)
-            .for_each(|&(_, slot)| hasher.write_u64(state.get(slot).ty.shape()));
+        for key in self.key_slots[expired..].iter().take(MAX_KEY_SLOTS) {
+            let ty = &state.get(key.slot).ty;
+            hasher.write_u64(ty.shape());
+            if key.by_value {
+                ty.hash_value(&mut hasher);
+            }
+        }
         let key = hasher.finish();
 
         let newest = self.first_of_node[node as usize];

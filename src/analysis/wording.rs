@@ -101,6 +101,9 @@ impl Wording<'_> {
             StepKind::Call => match instruction.op {
                 Op::Process => "this starts the process".into(),
                 Op::Watchdog => "this sets the watchdog".into(),
+                Op::Capture | Op::Capturecopy | Op::Capturemove => {
+                    "the closure is complete here".into()
+                }
                 Op::Defer => "this call is made when the function ends".into(),
                 _ => "this call is made".into(),
             },
@@ -218,14 +221,14 @@ impl Draft<'_> {
                 .help("open one with `frame %N`; each call uses its frame up"),
             Problem::PendingFrame(opened) => self
                 .history(
-                    self.say(format!("a frame {is} still pending at this `{op}`")),
+                    self.say(format!("a frame {is} pending at this `{op}`")),
                     opened,
                     "opened here",
                 )
                 .help("use it up with a call, or open it only where one follows"),
             Problem::SlotFilledTwice(first) => self
                 .history(
-                    self.say(format!("{name} {is} already filled")),
+                    self.say(format!("{name} {is} filled already")),
                     first,
                     "with the value made here",
                 )
@@ -263,11 +266,7 @@ impl Draft<'_> {
                 .say(format!("there {is} no pending `try` for this `{op}`"))
                 .help("put `try` before it; each `enter` uses its `try` up"),
             Problem::PendingTry(opened) => self
-                .history(
-                    self.say(format!("another `try` {is} still pending")),
-                    opened,
-                    "opened here",
-                )
+                .history(self.say(format!("another `try` {is} pending")), opened, "opened here")
                 .help("use it up with `enter` first"),
             Problem::NothingCaught(drawn) => self
                 .history(
@@ -322,12 +321,13 @@ impl Draft<'_> {
                 self.say(format!("{name} is the running process, which cannot join itself"))
             }
             Problem::SecondWatchdog => self
-                .say(format!("a watchdog {is} already set for this process"))
+                .say(format!("a watchdog {is} set for this process already"))
                 .help("a process has one watchdog for its whole life"),
             Problem::NothingSent => self
                 .say("nothing ever sends a message to this process")
                 .label("this waits in vain")
                 .help("send one, or wait with a timeout under `catch \"Exception\"`"),
+            Problem::SeveralValues => unreachable!("confirming faults removes these"),
             Problem::UselessCheck { is_empty } => self
                 .say(format!("{name} is {} empty here", if is_empty { "always" } else { "never" }))
                 .help("remove the `isnull`"),
@@ -472,7 +472,8 @@ fn advice(mismatch: &Mismatch, name: &str) -> String {
         }
         _ if found == Kinds::POINTER => "copy its target out first, with `copy` and `*`".into(),
         _ if expected == Kinds::POINTER => "make a pointer to it with `ptr`".into(),
-        Some(op) => format!("`{op}` gives what is needed from it"),
+        Some(Op::ExceptionValue) => "take the thrown value out of it with `exception_value`".into(),
+        Some(op) => format!("convert it with `{op}` first"),
         None => {
             format!("check that {name} is the register that you mean, and what is stored in it")
         }

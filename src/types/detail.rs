@@ -18,6 +18,8 @@ pub(crate) enum Detail {
     Literal(Symbol),
     /// The length of a text, or the width of a bit string.
     Size(u32),
+    /// One of the four above on every path, but not the same.
+    Several,
     Guard(Arc<Guard>),
     Pointer(Arc<Pointer>),
     /// The register is a reference to another, which `capture` made. Without a place, we have
@@ -75,6 +77,8 @@ pub(crate) struct Vector {
     /// What any one element may be.
     pub element: Type,
     pub length: Option<u32>,
+    /// Whether the length is known on every path, but not the same.
+    pub has_several_lengths: bool,
 }
 
 /// The fields of a struct, the registers of a closure, or the statics and globals of a process.
@@ -270,11 +274,19 @@ impl Detail {
         }
     }
 
+    fn is_constant(&self) -> bool {
+        matches!(
+            self,
+            Self::Integer(_) | Self::Float(_) | Self::Literal(_) | Self::Size(_) | Self::Several
+        )
+    }
+
     pub(super) fn join(&self, other: &Self) -> Self {
         match (self, other) {
             _ if self == other => self.clone(),
             // Writing to what may be a reference can change another register, so that must not be forgotten.
             (Self::Shared(_), _) | (_, Self::Shared(_)) => Self::Shared(None),
+            _ if self.is_constant() && other.is_constant() => Self::Several,
             (Self::Pointer(a), Self::Pointer(b)) => {
                 let mut targets = union(&a.targets, &b.targets);
                 let untracked = a.untracked || b.untracked || targets.len() > MAX_ALTERNATIVES;
@@ -289,6 +301,10 @@ impl Detail {
             (Self::Vector(a), Self::Vector(b)) => Self::Vector(Arc::new(Vector {
                 element: a.element.join(&b.element),
                 length: common(a.length, b.length),
+                has_several_lengths: [a, b]
+                    .iter()
+                    .all(|it| it.length.is_some() || it.has_several_lengths)
+                    && common(a.length, b.length).is_none(),
             })),
             (Self::Struct(a), Self::Struct(b)) => Self::Struct(Arc::new(a.join(b))),
             (Self::Callable(a), Self::Callable(b)) => {

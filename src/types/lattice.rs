@@ -119,6 +119,20 @@ impl Type {
         differs_here || kinds_differ || self.detail.any_part(Self::is_ambiguous)
     }
 
+    /// Whether its value or size is known on each path, but differs between them.
+    #[inline]
+    pub(crate) fn has_several_values(&self) -> bool {
+        match &self.detail {
+            Detail::Vector(vector) => vector.has_several_lengths,
+            detail => matches!(detail, Detail::Several),
+        }
+    }
+
+    /// Hashes its value or size, where that is known.
+    pub(crate) fn hash_value(&self, hasher: &mut impl Hasher) {
+        if self.is_compound() { self.size().hash(hasher) } else { self.detail.hash(hasher) }
+    }
+
     /// A hash of everything but constants. Types of one shape join without becoming ambiguous.
     pub(crate) fn shape(&self) -> u64 {
         let mut hasher = FxHasher::default();

@@ -231,8 +231,12 @@ impl Type {
     #[must_use]
     pub(crate) fn with_vector(&self, element: Self, length: Option<u32>) -> Self {
         let element = if length == Some(0) { Self::NEVER } else { element };
-        self.with_detail(Detail::Vector(Arc::new(Vector { element, length })))
-            .with_truth(length.map(|length| length > 0))
+        self.with_detail(Detail::Vector(Arc::new(Vector {
+            element,
+            length,
+            has_several_lengths: false,
+        })))
+        .with_truth(length.map(|length| length > 0))
     }
 
     /// The same kinds with another detail, cut down to the limits on size.

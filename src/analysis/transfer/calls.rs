@@ -123,6 +123,10 @@ impl<'p> Run<'_, 'p> {
             }
             ([], _) | (_, None) => Some(self.invoke_unknown(callee)),
             (functions, Some(arguments)) => {
+                // What each closure holds is known only when its path is followed apart.
+                if callee.closure().is_some() && !self.root.is_confirming {
+                    self.fault(None, Problem::SeveralValues, None, false);
+                }
                 let before = self.state.clone();
                 let outcomes = functions.iter().filter_map(|&function| {
                     (self.state, self.is_live) = (before.clone(), true);
@@ -164,6 +168,9 @@ impl<'p> Run<'_, 'p> {
         let Some(call) = self.prepare(function, arguments) else {
             return Some(self.invoke_unknown(callee));
         };
+        if !self.uncalled.is_empty() {
+            self.uncalled.retain(|_, (_, closure)| !matches!(closure.detail(), Detail::Callable(it) if it.functions == [function]));
+        }
         let needs_inside = callee.closure().is_some() || !self.root.program.allocates(call.body);
         let specialised = (needs_inside || self.gains_from_inside(&call))
             .then(|| self.call_inside(&call, callee, wants_result))
@@ -219,7 +226,7 @@ impl<'p> Run<'_, 'p> {
                 .needs
                 .get(index)
                 .map_or(Kinds::ANY, |(needs, _): &(Type, _)| needs.possible());
-            let is_constant = !matches!(ty.detail(), Detail::None);
+            let is_constant = !matches!(ty.detail(), Detail::None | Detail::Several);
             *linked
                 || ty.is_compound()
                 || (ty.possible() != Kinds::ANY

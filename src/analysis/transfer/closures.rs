@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use super::containers::PartFate;
 use crate::analysis::fault::Problem;
-use crate::analysis::run::Run;
+use crate::analysis::run::{Entry, Manner, Registers, Run};
 use crate::analysis::summary::Effects;
-use crate::analysis::value::Value;
+use crate::analysis::value::{Provenance, Value};
 use crate::ir::MIN_CLOSURE_REGISTERS;
 use crate::isa::{Op, Tag};
-use crate::types::{Callable, Detail, Key, Kinds, Record, Type};
+use crate::types::{Callable, Detail, Key, Kinds, Place, Record, Type};
+
+/// How many of a function's closures are checked without a call.
+const MAX_UNCALLED: usize = 64;
 
 impl Run<'_, '_> {
     pub(super) fn make_callable(&mut self) -> Value {
@@ -60,9 +63,64 @@ impl Run<'_, '_> {
             value.ty = Type::shared(None);
         }
         let ty = old.with_part(&[key], value.ty.clone());
+        if let Some(Provenance::Made(site)) = closure
+            .place
+            .filter(|_| self.root.is_outermost() && self.uncalled.len() < MAX_UNCALLED)
+            .map(|place| self.state.get(place.slot).provenance)
+        {
+            self.uncalled.insert(site, (self.at, ty.clone()));
+        }
         self.update_container(&closure, ty, &mut value, Some(key), |part| {
             if part == key { PartFate::Destroyed } else { PartFate::Stays }
         });
+    }
+
+    /// Checks the body of each closure that leaves our sight uncalled against what it captured.
+    pub(in crate::analysis) fn check_uncalled_closures(&mut self) {
+        for (cursor, closure) in std::mem::take(&mut self.uncalled).into_values() {
+            let Detail::Callable(callable) = closure.detail() else { continue };
+            let program = self.root.program;
+            let Some((body, _)) = self
+                .root
+                .summary_of(callable.functions[0])
+                .filter(|&(body, _)| callable.functions.len() == 1 && self.root.can_follow(body))
+            else {
+                continue;
+            };
+            // More may yet be captured, and what is shared may change.
+            let registers = callable.registers.map(|ty| {
+                if ty.has_value() && !ty.has_links() {
+                    ty.narrowed(Kinds::ANY)
+                } else {
+                    Type::ANYTHING
+                }
+            });
+            let closure = closure.with_detail(Detail::Callable(Arc::new(Callable {
+                registers,
+                ..Callable::clone(callable)
+            })));
+            let shared = [Type::of(Kinds::STRUCT), closure].map(Value::initial).into();
+            let arguments =
+                vec![Value::initial(Type::UNKNOWN); program.arity(body).unwrap_or(0).into()];
+            let manner = Manner {
+                registers: Registers::OfClosure(Place::of(1)),
+                more_arguments: true,
+                ..Manner::of_call(body)
+            };
+            let Some(outcome) =
+                self.root.specialise(Entry { function: body, shared, arguments, manner })
+            else {
+                continue;
+            };
+            self.at = cursor;
+            for fault in outcome.faults.iter().filter(|fault| {
+                matches!(fault.problem, Problem::Mismatch(_) | Problem::Argument { .. })
+            }) {
+                let may_be_caught =
+                    fault.tag.is_some_and(|tag| program.caught_tags.contains(&tag.into()));
+                self.adopt(fault, None, may_be_caught);
+            }
+        }
     }
 
     /// A reference to the source operand's register.

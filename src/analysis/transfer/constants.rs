@@ -234,7 +234,10 @@ impl Run<'_, '_> {
     /// Reports the instruction if its operands' values make it fail. Returns whether there is no
     /// more to say of the exception that the table lists for it.
     pub(super) fn is_proven_safe(&mut self, left: &Fetched, right: &Fetched) -> bool {
-        self.root.demands.by_value |= left.ty.sources().direct | right.ty.sources().direct;
+        if self.at.instruction.op != Op::Div {
+            self.by_value(left);
+        }
+        self.by_value(right);
         let instruction = self.at.instruction;
         let last = instruction.operands.len() - 1;
         let tag = instruction.row().throws.map(|throws| throws.tag);

@@ -151,7 +151,8 @@ impl Run<'_, '_> {
     ) -> Option<u32> {
         let is_written = self.at.instruction.operands[2] != Operand::Void;
         let index = self.fetch(2);
-        let index = if is_written { self.constant(&index.ty) } else { Some(default) };
+        self.by_value(vector);
+        let index = if is_written { self.by_value(&index).as_integer() } else { Some(default) };
         // A negative index counts from the length, also where one more position is valid.
         let found = index
             .and_then(|index| position(index, if index < 0 { vector.ty.size() } else { size }));
@@ -238,9 +239,8 @@ impl Run<'_, '_> {
     }
 
     fn field_key(&mut self, position: usize) -> Option<Key> {
-        let atom = self.fetch(position).ty;
-        self.root.demands.by_value |= atom.sources().direct;
-        atom.as_literal().map(Key::from)
+        let atom = self.fetch(position);
+        self.by_value(&atom).as_literal().map(Key::from)
     }
 
     /// Checks that a struct has a field, and returns its type.

@@ -248,11 +248,11 @@ impl<'r> Run<'r, '_> {
     }
 
     pub(super) fn make_exception(&mut self) -> Value {
-        let (tag, payload) = (self.fetch(1).ty, self.fetch(2));
-        self.root.demands.by_value |= tag.sources().direct;
+        let (tag, payload) = (self.fetch(1), self.fetch(2));
+        let tag = self.by_value(&tag).as_literal();
         let payload = self.take(2, &payload);
         let payload = self.state.lose(payload);
-        self.made(Type::exception(Exception { tag: tag.as_literal(), payload, from_kernel: false }))
+        self.made(Type::exception(Exception { tag, payload, from_kernel: false }))
     }
 
     pub(super) fn take_payload(&mut self) -> Value {

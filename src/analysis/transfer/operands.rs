@@ -72,8 +72,8 @@ impl Run<'_, '_> {
         match access {
             Access::Pointer if modes.pointer => Some(place),
             Access::Indirect if modes.indirect => {
-                let index = self.require(position, place, Kinds::INTEGER, Subject::Index).ty;
-                let index = self.constant(&index)?;
+                let index = self.require(position, place, Kinds::INTEGER, Subject::Index);
+                let index = self.by_value(&index).as_integer()?;
                 self.register_place(position, set, index)
             }
             _ => {
@@ -372,10 +372,25 @@ impl Run<'_, '_> {
         if self.in_loop() { vector.element().weakened() } else { vector.element().settled() }
     }
 
-    /// The integer that a type certainly is. Notes that a caller's constant could be checked here.
-    pub(super) fn constant(&mut self, ty: &Type) -> Option<i64> {
-        self.root.demands.by_value |= ty.sources().direct;
-        ty.as_integer()
+    /// Notes that an operand's value or size, and not just its type, can make a fault.
+    #[inline]
+    pub(super) fn by_value<'f>(&mut self, operand: &'f Fetched) -> &'f Type {
+        self.root.demands.by_value |= operand.ty.sources().direct;
+        if operand.ty.has_several_values() && !self.root.is_confirming && !self.in_loop() {
+            self.fault(None, Problem::SeveralValues, None, false);
+        }
+        self.carry_value(operand);
+        &operand.ty
+    }
+
+    /// Notes that an operand's value may matter later, in another register.
+    #[inline]
+    pub(super) fn carry_value(&mut self, operand: &Fetched) {
+        if let Some(place) = operand.place.filter(|_| {
+            self.root.is_confirming && operand.ty.has_several_values() && !self.in_loop()
+        }) {
+            self.key_by(place.slot, true);
+        }
     }
 
     /// Takes a [fetched](Self::fetch) operand in hand: out of its register, or as a copy through `*`.

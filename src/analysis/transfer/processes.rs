@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::calls::Callee;
 use super::operands::WATCHDOG_KEY;
 use crate::analysis::fault::Problem;
-use crate::analysis::run::{Entry, Manner, Registers, Run};
+use crate::analysis::run::{Entry, Manner, Run};
 use crate::analysis::state::PROCESS;
 use crate::analysis::summary::Effects;
 use crate::analysis::value::Value;
@@ -45,14 +45,7 @@ impl Run<'_, '_> {
                     self.state.get(slot).provenance,
                 )
             };
-            let manner = Manner {
-                registers: Registers::None,
-                more_arguments: false,
-                wants_result: true,
-                starts_program: false,
-                in_loop: false,
-                statics_of: call.body,
-            };
+            let manner = Manner::of_call(call.body);
             let entry = Entry {
                 function: call.body,
                 shared: vec![Value::initial(process)],

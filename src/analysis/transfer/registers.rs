@@ -12,11 +12,13 @@ impl Run<'_, '_> {
     pub(super) fn move_value(&mut self, target: Target) -> Option<Value> {
         // Dropping whatever a register may hold is harmless.
         let source = if target == Target::Void { Fetched::NOTHING } else { self.fetch(1) };
+        self.carry_value(&source);
         self.is_live.then(|| self.take(1, &source))
     }
 
     pub(super) fn copy(&mut self) -> Value {
         let source = self.fetch_copyable(1);
+        self.carry_value(&source);
         self.peer_of(&source, source.ty.clone())
     }
 

@@ -12,7 +12,7 @@ use crate::analysis::state::{IN_HAND, PROCESS};
 use crate::analysis::summary::Effects;
 use crate::analysis::value::{Class, Value};
 use crate::ir::Operand;
-use crate::isa::Op;
+use crate::isa::{Op, Tag};
 use crate::types::{Fate, Kinds, Place, Slot, Type};
 
 /// How many of the caller's slots a call can reach and still be followed.
@@ -69,11 +69,9 @@ impl Run<'_, '_> {
         };
         let manner = Manner {
             registers,
-            more_arguments: false,
             wants_result,
-            starts_program: false,
             in_loop: self.in_loop(),
-            statics_of,
+            ..Manner::of_call(statics_of)
         };
         let outcome =
             self.follow(Entry { function: call.body, shared: lent, arguments, manner }, call)?;
@@ -172,10 +170,6 @@ impl Run<'_, '_> {
         }
         let instruction = self.at.instruction;
         for inner in &outcome.faults {
-            let steps = [Step { site: self.at.site, kind: StepKind::Call }]
-                .into_iter()
-                .chain(inner.steps.iter().copied())
-                .collect();
             let (tag, is_caught_here) = match (instruction.op, inner.tag) {
                 // Whoever joins the process gets its exception.
                 (Op::Process, Some(tag)) => (
@@ -186,13 +180,22 @@ impl Run<'_, '_> {
                 (Op::Watchdog, _) | (_, None) => (None, false),
                 (_, Some(tag)) => (Some(tag), self.catches(tag.into())),
             };
-            self.record(Fault {
-                tag,
-                is_caught: inner.is_caught || is_caught_here,
-                steps,
-                ..inner.clone()
-            });
+            self.adopt(inner, tag, is_caught_here);
         }
         Some(outcome)
+    }
+
+    /// Reports a callee's fault, which raises `tag` here.
+    pub(super) fn adopt(&mut self, fault: &Fault, tag: Option<Tag>, is_caught_here: bool) {
+        let steps = [Step { site: self.at.site, kind: StepKind::Call }]
+            .into_iter()
+            .chain(fault.steps.iter().copied())
+            .collect();
+        self.record(Fault {
+            tag,
+            is_caught: fault.is_caught || is_caught_here,
+            steps,
+            ..fault.clone()
+        });
     }
 }
