@@ -120,7 +120,7 @@ fn check_module(
 }
 
 fn check_support(module: &Module, options: &Options, findings: &mut Vec<Finding>) {
-    for body in module.bodies() {
+    for body in module.bodies().iter().filter(|body| body.code.has_removed_op()) {
         for (index, op) in
             body.code.ops().enumerate().filter(|(_, op)| op.row().support == Support::Removed)
         {
@@ -190,14 +190,7 @@ impl Checked {
 
     /// The linked module, unless there are errors or instructions that have no opcode.
     pub fn image(&self) -> Option<Image> {
-        let unsupported = || {
-            self.module
-                .bodies()
-                .iter()
-                .flat_map(|body| body.code.ops())
-                .any(|op| op.opcode().is_none())
-        };
-        if self.has_errors() || unsupported() {
+        if self.has_errors() || self.module.bodies().iter().any(|body| body.code.has_removed_op()) {
             return None;
         }
         let main = self.main.map(|id| self.module[id].name);

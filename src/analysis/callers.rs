@@ -57,7 +57,7 @@ impl<'p> Callers<'p> {
                     }
                     Op::Enter
                         if handlers_of(&module[user].code, index)
-                            .any(|(caught, _)| caught == tag) =>
+                            .is_none_or(|mut all| all.any(|(caught, _)| caught == tag)) =>
                     {
                         prospects.may_be_caught = true
                     }

@@ -9,7 +9,7 @@ use crate::ir::{Access, BodyId, Origin, Register, Set};
 use crate::isa::{Control, MAX_OPERANDS, Role};
 use crate::source::Span;
 use crate::symbol::Symbol;
-use crate::types::{Key, Kinds, MAX_DEPTH, Place, Site, Type};
+use crate::types::{Key, Kinds, MAX_DEPTH, Place, Type};
 
 /// What a function takes, gives and throws.
 #[derive(Clone, Debug)]
@@ -48,12 +48,16 @@ pub struct Descriptions {
     pub notes: Vec<TypeNote>,
 }
 
-/// A [`TypeNote`] from one run of one instruction.
-#[derive(Debug)]
-pub(super) struct Note {
-    site: Site,
-    position: usize,
-    ty: Type,
+/// Sorts notes, and joins those from several runs of one instruction in a loop or a shared block.
+pub(super) fn merge_notes(notes: &mut Vec<TypeNote>) {
+    notes.sort_by_key(|note| note.span.start);
+    notes.dedup_by(|later, first| {
+        let is_same = (later.span, later.register) == (first.span, first.register);
+        if is_same {
+            first.ty = first.ty.join(&later.ty);
+        }
+        is_same
+    });
 }
 
 /// What each operand's register holds.
@@ -92,7 +96,10 @@ impl Run<'_, '_> {
     /// Notes the registers that the instruction wrote, or of which it inferred more.
     pub(super) fn note_types(&mut self, before: OperandTypes) {
         let instruction = self.at.instruction;
-        if !self.is_live || instruction.row().control != Control::Next {
+        if !self.is_live
+            || instruction.span.is_empty()
+            || instruction.row().control != Control::Next
+        {
             return;
         }
         for (position, ((param, operand), before)) in
@@ -117,8 +124,13 @@ impl Run<'_, '_> {
                 continue;
             };
             if before.is_none_or(|before| before != ty && before.shape() != ty.shape()) {
-                let note =
-                    Note { site: self.at.site, position, ty: self.state.describe(&ty, MAX_DEPTH) };
+                let ty = if ty.has_links() { self.state.describe(&ty, MAX_DEPTH) } else { ty };
+                let note = TypeNote {
+                    span: instruction.operand_spans[position],
+                    register,
+                    written: param.role != Role::Read,
+                    ty,
+                };
                 self.root.notes.get_or_insert_default().push(note);
             }
         }
@@ -129,7 +141,7 @@ impl Descriptions {
     pub(super) fn new(
         program: &Program<'_>,
         summaries: &[Option<Summary>],
-        mut notes: Vec<Note>,
+        mut notes: Vec<TypeNote>,
     ) -> Self {
         let module = program.module;
         let described = module.body_ids().filter(|&id| module[id].origin == Origin::Source);
@@ -137,19 +149,7 @@ impl Descriptions {
             .filter_map(|id| Some(signature(program, id, summaries[id.index()].as_ref()?)))
             .collect();
 
-        // An instruction in a loop or a shared block ran more than once.
-        notes.sort_by_key(|note| (note.site, note.position));
-        let runs = notes.chunk_by(|a, b| (a.site, a.position) == (b.site, b.position));
-        let notes = runs.filter_map(|runs| {
-            let (instruction, position) = (program.instruction(runs[0].site), runs[0].position);
-            let ty = runs[1..].iter().fold(runs[0].ty.clone(), |all, run| all.join(&run.ty));
-            let written = instruction.row().params[position].role != Role::Read;
-            let (span, register) =
-                (instruction.operand_spans[position], instruction.operands[position].register()?);
-            (!span.is_empty()).then_some(TypeNote { span, register, written, ty })
-        });
-        let mut notes: Vec<_> = notes.collect();
-        notes.sort_by_key(|note| note.span.start);
+        merge_notes(&mut notes);
         Self { signatures, notes }
     }
 }

@@ -202,7 +202,9 @@ impl Flow {
         let (code, index) =
             (&program.module[outer.body].code, self.node(node).instructions.end as usize - 1);
         let mut own: Vec<(Symbol, Symbol)> = Vec::new();
-        for (tag, block) in handlers_of(code, index) {
+        let catches = handlers_of(code, index);
+        self.is_cut |= catches.is_none();
+        for (tag, block) in catches? {
             if own.iter().all(|&(later, _)| later != tag) {
                 own.push((tag, block));
             }

@@ -66,9 +66,8 @@ pub fn analyse(
     if !describe {
         return Descriptions::default();
     }
-    Descriptions::new(
-        &program,
-        &summaries,
-        harvests.into_iter().flatten().flat_map(|harvest| harvest.notes).collect(),
-    )
+    let mut notes =
+        Vec::with_capacity(harvests.iter().flatten().map(|harvest| harvest.notes.len()).sum());
+    harvests.into_iter().flatten().for_each(|mut harvest| notes.append(&mut harvest.notes));
+    Descriptions::new(&program, &summaries, notes)
 }

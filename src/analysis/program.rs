@@ -193,13 +193,20 @@ impl<'p> Program<'p> {
     }
 }
 
-/// The tag and block of each `catch` that guards the `enter` at `index`, latest first.
-pub(super) fn handlers_of(code: &Code, index: usize) -> impl Iterator<Item = (Symbol, Symbol)> {
-    let before = (index.saturating_sub(MAX_TRY_DISTANCE)..index).rev().map(|index| code.at(index));
-    before.take_while(|instruction| instruction.op != Op::Try).filter_map(|instruction| {
+/// The tag and block of each `catch` that guards the `enter` at `index`, latest first. `None` if
+/// they start too far back to look.
+pub(super) fn handlers_of(
+    code: &Code,
+    index: usize,
+) -> Option<impl Iterator<Item = (Symbol, Symbol)>> {
+    let earliest = index.saturating_sub(MAX_TRY_DISTANCE);
+    let start = (earliest..index)
+        .rfind(|&index| code.at(index).op == Op::Try)
+        .or((earliest == 0).then_some(0))?;
+    Some((start..index).rev().map(|index| code.at(index)).filter_map(|instruction| {
         match (instruction.op, instruction.operands) {
             (Op::Catch, &[Operand::Literal(tag), Operand::Name(block)]) => Some((tag, block)),
             _ => None,
         }
-    })
+    }))
 }

@@ -69,7 +69,9 @@ pub(super) fn report<'a>(
     }
 
     // What we cannot see may call or catch anything.
-    if program.module.bodies().iter().all(|body| body.origin != Origin::Broken) {
+    let has_misspelt_use = findings.iter().any(|finding| finding.rule == Rule::UndefinedFunction);
+    if !has_misspelt_use && program.module.bodies().iter().all(|body| body.origin != Origin::Broken)
+    {
         uncaught_throws(program, &mut callers, escapes, findings);
         unused_functions(program, findings);
     }

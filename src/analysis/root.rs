@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::describe::Note;
+use super::describe::{TypeNote, merge_notes};
 use super::fault::{Fault, Problem, StepKind};
 use super::program::Program;
 use super::run::{self, Buffers, Entry, Manner, Outcome, Registers};
@@ -64,7 +64,7 @@ pub(super) struct Harvest {
     pub escapes: Vec<(Site, Symbol)>,
     /// The blocks that were analysed as a part of it.
     pub blocks: Vec<BodyId>,
-    pub notes: Vec<Note>,
+    pub notes: Vec<TypeNote>,
 }
 
 impl Harvest {
@@ -90,7 +90,7 @@ pub(super) struct Root<'p> {
     pub demands: Demands,
     pub sends: Messages,
     pub usage: &'p mut Usage,
-    pub notes: Option<Vec<Note>>,
+    pub notes: Option<Vec<TypeNote>>,
     /// A stand-in for a state that has been passed on.
     pub no_state: &'p State,
     context: Context<'p>,
@@ -277,7 +277,8 @@ pub(super) fn summarise(
         });
         harvest.blocks.extend(reached.map(|(id, _)| flow.instance_of(id).body));
     });
-    if is_cut && is_source {
+    // A block is cut short for the same reason as the function that enters it.
+    if is_cut && is_source && program.module[function].kind != BodyKind::Block {
         let message =
             format!("`{}` is too intricate to analyse in full", program.module.name_of(function));
         harvest.findings.push(
@@ -321,6 +322,7 @@ pub(super) fn summarise(
     if is_source {
         harvest.faults = faults.into_iter().map(|fault| (function, fault)).collect();
         (harvest.escapes, harvest.notes) = (root.escapes, root.notes.unwrap_or_default());
+        merge_notes(&mut harvest.notes);
     }
     (Some(summary), harvest)
 }

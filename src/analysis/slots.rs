@@ -5,6 +5,8 @@ use std::cell::Cell;
 use std::iter::repeat_n;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::value::Value;
 use crate::types::{Slot, Type};
 
@@ -29,6 +31,28 @@ struct Node {
 enum Children {
     Values(Rc<[Value]>),
     Nodes(Rc<[Node]>),
+}
+
+/// The outcomes of merging parts of wide states. In a nest of loops, each loop's head merges much
+/// the same parts as the last; without this, time and memory would grow with the depth squared.
+#[derive(Debug, Default)]
+pub(super) struct Merges(FxHashMap<[usize; 2], Merge>);
+
+#[derive(Debug)]
+struct Merge {
+    /// Kept so that their addresses go on meaning the same contents.
+    _inputs: [Node; 2],
+    changed: Option<Node>,
+}
+
+impl Merges {
+    const MAX_KEPT: usize = 8192;
+
+    pub fn clear(&mut self) {
+        if !self.0.is_empty() {
+            *self = Self::default();
+        }
+    }
 }
 
 fn index(slot: Slot, shift: u32) -> usize {
@@ -91,9 +115,10 @@ impl Slots {
     pub fn merge(
         &mut self,
         other: &Self,
+        known: Option<&mut Merges>,
         mut merge: impl FnMut(&Value, &Value) -> Option<Value>,
     ) -> bool {
-        self.root.merge(&other.root, &mut merge)
+        self.root.merge(&other.root, known.filter(|_| self.shift > BITS), &mut merge)
     }
 }
 
@@ -125,17 +150,60 @@ impl Node {
         found
     }
 
+    fn address(&self) -> usize {
+        match &self.children {
+            Children::Values(values) => values.as_ptr().addr(),
+            Children::Nodes(nodes) => nodes.as_ptr().addr(),
+        }
+    }
+
     fn shares_with(&self, other: &Self) -> bool {
+        self.address() == other.address()
+    }
+
+    fn is_same_as(&self, other: &Self) -> bool {
         match (&self.children, &other.children) {
-            (Children::Values(ours), Children::Values(theirs)) => Rc::ptr_eq(ours, theirs),
-            (Children::Nodes(ours), Children::Nodes(theirs)) => Rc::ptr_eq(ours, theirs),
+            (Children::Values(ours), Children::Values(theirs)) => ours == theirs,
+            (Children::Nodes(ours), Children::Nodes(theirs)) => {
+                ours.iter().zip(theirs.iter()).all(|(a, b)| a.shares_with(b))
+            }
             _ => false,
         }
+    }
+
+    /// The merge, unless that is this node. It is made apart, so that the parent stays shared then.
+    fn merged(
+        &self,
+        other: &Self,
+        mut known: Option<&mut Merges>,
+        merge: &mut impl FnMut(&Value, &Value) -> Option<Value>,
+    ) -> Option<Self> {
+        let key = [self.address(), other.address()];
+        if let Some(earlier) = known.as_ref().and_then(|known| known.0.get(&key)) {
+            return earlier.changed.clone();
+        }
+        let mut merged = self.clone();
+        let is_changed = merged.merge(other, known.as_deref_mut(), merge);
+        // Taking an equal node in its place lets later merges skip it.
+        let changed = is_changed.then(|| {
+            if known.is_some() && merged.is_same_as(other) { other.clone() } else { merged }
+        });
+        if let Some(known) = known {
+            if known.0.len() == Merges::MAX_KEPT {
+                known.clear();
+            }
+            known.0.insert(
+                key,
+                Merge { _inputs: [self.clone(), other.clone()], changed: changed.clone() },
+            );
+        }
+        changed
     }
 
     fn merge(
         &mut self,
         other: &Self,
+        mut known: Option<&mut Merges>,
         merge: &mut impl FnMut(&Value, &Value) -> Option<Value>,
     ) -> bool {
         if self.shares_with(other) {
@@ -156,9 +224,7 @@ impl Node {
                     if ours[index].shares_with(theirs) {
                         continue;
                     }
-                    // Merged apart, so that our array stays shared if nothing changes.
-                    let mut merged = ours[index].clone();
-                    if merged.merge(theirs, merge) {
+                    if let Some(merged) = ours[index].merged(theirs, known.as_deref_mut(), merge) {
                         Rc::make_mut(ours)[index] = merged;
                         changed = true;
                     }

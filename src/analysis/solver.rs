@@ -13,6 +13,7 @@ use rustc_hash::FxHasher;
 
 use super::fault::Step;
 use super::flow::{Flow, NodeId};
+use super::slots::Merges;
 use super::state::State;
 use super::value::Value;
 use crate::types::{Slot, Type};
@@ -63,6 +64,7 @@ pub(super) struct Solver {
     position: (u32, u32, u32),
     /// The cells of the current cycle, whose states are kept until it is finished.
     kept: Vec<CellId>,
+    merges: Merges,
 }
 
 impl Solver {
@@ -77,6 +79,7 @@ impl Solver {
         self.edges.clear();
         self.queue.clear();
         self.kept.clear();
+        self.merges.clear();
         self.first_of_node.clear();
         self.first_of_node.resize(flow.nodes.len(), None);
         (self.key_slots, self.records_edges, self.position) = (key_slots, records_edges, (0, 0, 0));
@@ -137,10 +140,14 @@ impl Solver {
         let cell = &mut self.cells[id as usize];
         let (changed, waiting) = match &mut cell.state {
             Some(waiting) => {
-                let changed = waiting.merge(&state, |ours, theirs| {
-                    meet(ours, theirs);
-                    ours.joined(theirs, join_types)
-                });
+                let changed = waiting.merge(
+                    &state,
+                    flow.node(node).in_cycle.then_some(&mut self.merges),
+                    |ours, theirs| {
+                        meet(ours, theirs);
+                        ours.joined(theirs, join_types)
+                    },
+                );
                 (changed, waiting)
             }
             empty => (true, empty.insert(state)),

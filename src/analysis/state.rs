@@ -3,7 +3,7 @@
 //! A pointer names the [`Place`] of its target. Whatever moves, replaces or destroys a value that
 //! may be linked to tells the links, which is how a pointer follows its target.
 
-use super::slots::Slots;
+use super::slots::{Merges, Slots};
 use super::value::{Class, Provenance, Value};
 use crate::types::{
     Assumption, Detail, Expiry, Fact, Fate, Key, Kinds, Place, Pointer, Site, Slot, Type,
@@ -192,16 +192,6 @@ impl State {
         value.ty
     }
 
-    /// Gives the value at a place the type that it has after a change in place.
-    pub fn change(&mut self, place: Place, ty: Type) {
-        self.set_type(place, ty);
-        if self.get(place.slot).linked {
-            self.relink(
-                |link| if link.slot == place.slot { Fate::Changed } else { Fate::Untouched },
-            );
-        }
-    }
-
     /// Applies `change` to the type in `slot`, and to all the others of its class.
     pub fn refine(&mut self, slot: Slot, site: Site, change: impl Fn(&Type) -> Type) {
         let refined = |value: &Value| Value {
@@ -314,25 +304,28 @@ impl State {
     }
 
     pub fn join(&mut self, other: &Self) {
-        self.merge(other, |ours, theirs| ours.joined(theirs, Type::join));
+        self.merge(other, None, |ours, theirs| ours.joined(theirs, Type::join));
     }
 
     /// Joins `other` into this state with `join`. Returns whether that changed it.
     pub fn merge(
         &mut self,
         other: &Self,
+        known: Option<&mut Merges>,
         mut join: impl FnMut(&Value, &Value) -> Option<Value>,
     ) -> bool {
         let differs = self.allocated.is_some() && self.allocated != other.allocated;
         if differs {
             self.allocated = None;
         }
-        let mut visited = 0;
-        let changed = self.slots.merge(&other.slots, |ours, theirs| {
-            visited += 1;
-            join(ours, theirs)
+        // A changed value counts for more, so that the limit on work also bounds memory.
+        let mut eighths = 0;
+        let changed = self.slots.merge(&other.slots, known, |ours, theirs| {
+            let joined = join(ours, theirs);
+            eighths += if joined.is_some() { 8 } else { 1 };
+            joined
         });
-        self.work += visited / 8;
+        self.work += eighths / 8;
         changed || differs
     }
 

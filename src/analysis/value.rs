@@ -25,7 +25,7 @@ impl Class {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Value {
     pub ty: Type,
     pub provenance: Provenance,

@@ -1,6 +1,8 @@
 //! From the IR to an [`Image`].
 
-use super::{Entry, Image, Kind, marker};
+use rayon::prelude::*;
+
+use super::{Entry, Image, Kind, link, marker};
 use crate::diagnostic::{Finding, Rule};
 use crate::ir::{
     Access, BodyId, BodyKind, Code, Declared, ENTRY_NAME, Module, Operand, Register, Set, arity,
@@ -8,6 +10,9 @@ use crate::ir::{
 use crate::isa::{Form, Op};
 use crate::source::Span;
 use crate::symbol::{Symbol, Symbols};
+
+/// A large module is encoded in pieces of this many bodies, in parallel, which are then linked.
+const PIECE_BODIES: usize = 1024;
 
 /// Encodes the bodies of `module` that `keep` accepts, and its metadata and signatures.
 ///
@@ -24,20 +29,38 @@ pub fn encode(module: &Module, main: Option<Symbol>, keep: impl Fn(BodyId) -> bo
         block_signatures: signatures(Declared::Block),
         ..Image::default()
     };
-    let mut encoder = Encoder::new(&module.symbols);
-    let mut place = |name: &str, kind, code: &Code| {
+    let entry = main.map(|main| entry_function(main, arity(&module.symbols[main]).unwrap_or(0)));
+    let [before, after] = layout(module).map(|bodies| {
+        bodies
+            .into_iter()
+            .filter(|&id| keep(id))
+            .map(|id| (module.name_of(id), module[id].kind, &module[id].code))
+    });
+    let bodies: Vec<_> = before
+        .chain(entry.iter().map(|code| (ENTRY_NAME, BodyKind::Function, code)))
+        .chain(after)
+        .collect();
+    let piece = |bodies: &[_]| encode_piece(&module.symbols, bodies);
+    let pieces = match bodies.len() {
+        ..=PIECE_BODIES => vec![piece(&bodies)],
+        _ => bodies.par_chunks(PIECE_BODIES).map(piece).collect(),
+    };
+    image.code.reserve(pieces.iter().map(|piece| piece.code.len()).sum());
+    pieces.iter().for_each(|piece| link(&mut image, piece));
+    image
+}
+
+/// Encodes some bodies as a library of their own.
+fn encode_piece(symbols: &Symbols, bodies: &[(&str, BodyKind, &Code)]) -> Image {
+    let (mut image, mut encoder) = (Image::default(), Encoder::new(symbols));
+    // Enough for code without long literals.
+    encoder
+        .out
+        .reserve(bodies.iter().map(|(.., code)| code.len() + 6 * code.operands().len()).sum());
+    for &(name, kind, code) in bodies {
         let table = if kind == BodyKind::Block { &mut image.blocks } else { &mut image.functions };
         table.push(Entry { name: name.into(), offset: encoder.out.len() });
         encoder.body(code);
-    };
-    let entry = main.map(|main| entry_function(main, arity(&module.symbols[main]).unwrap_or(0)));
-    for (bodies, entry) in layout(module).into_iter().zip([entry, None]) {
-        for id in bodies.into_iter().filter(|&id| keep(id)) {
-            place(module.name_of(id), module[id].kind, &module[id].code);
-        }
-        if let Some(entry) = entry {
-            place(ENTRY_NAME, BodyKind::Function, &entry);
-        }
     }
     Image { jumps: encoder.jumps, code: encoder.out, ..image }
 }
@@ -49,8 +72,7 @@ pub fn code_size(module: &Module, keep: impl Fn(BodyId) -> bool) -> usize {
 
 /// Turns the jump targets that were written as code offsets into ordinary ones.
 pub fn resolve_offsets(module: &mut Module, findings: &mut Vec<Finding>) {
-    let is_offset = |operand: &Operand| matches!(operand, Operand::Offset(_));
-    if !module.bodies().iter().any(|body| body.code.operands().iter().any(is_offset)) {
+    if !std::mem::take(&mut module.has_offset_targets) {
         return;
     }
     let mut resolved = Vec::new();

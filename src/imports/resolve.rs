@@ -192,7 +192,11 @@ impl Resolver<'_> {
 
     /// Queues what the bodies from `first` on `import`, to be reported at `span` or else in place.
     fn note_import_instructions(&mut self, first: BodyId, span: Option<Span>) {
-        for code in self.module.bodies()[first.index()..].iter().map(|body| &body.code) {
+        for code in self.module.bodies()[first.index()..]
+            .iter()
+            .map(|body| &body.code)
+            .filter(|code| code.has(Op::Import))
+        {
             for (index, _) in code.ops().enumerate().filter(|&(_, op)| op == Op::Import) {
                 let import = code.at(index);
                 if let [Operand::Name(name)] = *import.operands {

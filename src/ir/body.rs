@@ -1,7 +1,7 @@
 //! The instructions of one function, closure or block.
 
 use crate::ir::{Operand, Register};
-use crate::isa::{Op, Param, Row};
+use crate::isa::{MAX_OPERANDS, Op, Param, Row};
 use crate::source::Span;
 use crate::symbol::Symbol;
 
@@ -43,6 +43,8 @@ pub struct Code {
     headers: Vec<Header>,
     operands: Vec<Operand>,
     operand_spans: Vec<Span>,
+    /// One bit for each operation that occurs.
+    used_ops: [u64; Op::ALL.len().div_ceil(64)],
 }
 
 /// A view of one instruction.
@@ -127,6 +129,16 @@ impl Code {
         self.headers.iter().map(|header| header.op)
     }
 
+    /// Whether any instruction has this operation.
+    pub fn has(&self, op: Op) -> bool {
+        self.used_ops[op as usize / 64] >> (op as usize % 64) & 1 == 1
+    }
+
+    /// Whether any instruction has no opcode today.
+    pub fn has_removed_op(&self) -> bool {
+        Op::ALL.iter().rev().take_while(|op| op.opcode().is_none()).any(|&op| self.has(op))
+    }
+
     /// The operands of all the instructions.
     pub fn operands(&self) -> &[Operand] {
         &self.operands
@@ -153,13 +165,15 @@ impl Code {
             first_operand: self.operands.len() as u32,
             span,
         });
-        self.operands.extend_from_slice(operands);
-        self.operand_spans.extend_from_slice(operand_spans);
+        self.used_ops[op as usize / 64] |= 1 << (op as usize % 64);
+        // So few are quicker to copy one by one.
+        self.operands.extend(operands.iter().take(MAX_OPERANDS).copied());
+        self.operand_spans.extend(operand_spans.iter().take(MAX_OPERANDS).copied());
     }
 
     /// Appends an instruction that nobody wrote, to be reported at `span`.
     pub fn synthesise(&mut self, op: Op, operands: &[Operand], span: Span) {
-        let operand_spans = &[span; crate::isa::MAX_OPERANDS][..operands.len()];
+        let operand_spans = &[span; MAX_OPERANDS][..operands.len()];
         self.push(Instruction { op, operands, operand_spans, span, maybe_unused: true });
     }
 
@@ -194,6 +208,7 @@ impl Code {
     /// Removes every instruction, keeping the storage.
     pub fn clear(&mut self) {
         self.headers.clear();
+        self.used_ops.fill(0);
         self.operands.clear();
         self.operand_spans.clear();
     }

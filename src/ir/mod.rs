@@ -73,6 +73,8 @@ pub struct Module {
     pub metadata: BTreeMap<String, String>,
     /// Signatures and imports, in source order.
     pub declarations: Vec<Declaration>,
+    /// Whether any jump target is still an [`Operand::Offset`].
+    pub has_offset_targets: bool,
     bodies: Vec<Body>,
     /// The first body of each name, by symbol.
     definitions: Vec<Option<BodyId>>,
@@ -152,6 +154,7 @@ impl Module {
 
     /// Appends another module's bodies, declarations and metadata. The first of equal keys wins.
     pub fn absorb(&mut self, other: Self) {
+        self.has_offset_targets |= other.has_offset_targets;
         let renamed = self.symbols.absorb(other.symbols);
         let rename = |symbol: &mut Symbol| *symbol = renamed[symbol.index()];
         for mut body in other.bodies {

@@ -28,7 +28,7 @@ impl Module {
     pub fn live_bodies(&self, main: BodyId, is_open: bool) -> Vec<bool> {
         if !is_open {
             let live = self.use_graph().reachable([main.0]);
-            let imports = |id: BodyId| self[id].code.ops().any(|op| op == Op::Import);
+            let imports = |id: BodyId| self[id].code.has(Op::Import);
             if !self.body_ids().any(|id| live[id.index()] && imports(id)) {
                 return live;
             }

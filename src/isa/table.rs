@@ -209,7 +209,7 @@ instructions! {
     Textlength "textlength" [TARGET, read("text", K::TEXT).set_of_first()] => INTEGER;
     /// Counts the characters with which both texts begin.
     Textcommonprefix "textcommonprefix" TEXTS => INTEGER;
-    /// Counts the characters with which both texts end.
+    /// Counts the characters with which both texts end, never counting the first of either.
     Textcommonsuffix "textcommonsuffix" TEXTS => INTEGER;
     /// Gives the left text followed by the right.
     Textconcat "textconcat" TEXTS => TEXT;
@@ -274,7 +274,8 @@ instructions! {
     Shr "shr" SHIFT => BITS, throws(Tag::Exception, NEGATIVE_DISTANCE);
     /// Shifts left in place, keeping the sign bit, and gives the bits shifted out.
     Ashl "ashl" SHIFT => BITS, throws(Tag::Exception, NEGATIVE_DISTANCE);
-    /// Shifts right in place, filling with the sign bit, and gives the bits shifted out.
+    /// Shifts right in place, filling with the sign bit, and gives the bits shifted out. A shift by
+    /// the whole width leaves zeros.
     Ashr "ashr" SHIFT => BITS, throws(Tag::Exception, NEGATIVE_DISTANCE);
     /// Rotates left in place. A distance past the width stops the kernel.
     Rol "rol" ROTATION, throws(Tag::Exception, NEGATIVE_DISTANCE);

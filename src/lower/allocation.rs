@@ -17,7 +17,7 @@ const OPEN_ENDED_ALLOCATION: u16 = 256;
 fn lacks_allocation(body: &Body) -> bool {
     body.kind == BodyKind::Function
         && body.origin != Origin::Broken
-        && body.code.ops().all(|op| op != Op::AllocateRegisters)
+        && !body.code.has(Op::AllocateRegisters)
 }
 
 /// `frame_hint` is the largest register count that a 2017 `frame` asked for its callee.

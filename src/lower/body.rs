@@ -122,6 +122,7 @@ impl<'s> Lowerer<'s> {
                 if directive.kind == WordKind::Directive && directive.text == ".block:" =>
             {
                 if depth == MAX_NESTING {
+                    self.skip_body();
                     let message = format!("blocks nest more than {MAX_NESTING} deep");
                     return Err(Finding::new(Rule::LimitExceeded, directive.span, message).into());
                 }
@@ -163,6 +164,25 @@ impl<'s> Lowerer<'s> {
                         self.directive(&Word { text: meant, ..*directive }, phrase, words, scope);
                 }
                 Err(unknown_directive(written, directive.span).into())
+            }
+        }
+    }
+
+    /// Skips to the `.end` of the body that has just been opened.
+    fn skip_body(&mut self) {
+        let mut open = 1usize;
+        while open > 0 && !self.parser.is_done() {
+            // Mistakes in it would only be noise.
+            let _ = self.parser.statement(&mut self.tokens);
+            match self
+                .tokens
+                .iter()
+                .map(|token| &self.text[token.span.range()])
+                .find(|word| matches!(*word, ".block:" | ".end"))
+            {
+                Some(".end") => open -= 1,
+                Some(_) => open += 1,
+                None => {}
             }
         }
     }

@@ -59,8 +59,43 @@ impl<'s> Expansion<'s> {
         self.phrases.clear();
         self.words.clear();
         self.unfinished.clear();
-        Reader { expansion: self, text, tokens, next: 0 }.phrase(iota).map(drop)
+        // Most statements are plain words from end to end.
+        for token in tokens {
+            match plain_word(text, *token, iota) {
+                Some(word) => self.words.push(word),
+                None => {
+                    std::mem::swap(&mut self.words, &mut self.unfinished);
+                    let next = self.unfinished.len();
+                    return Reader { expansion: self, text, tokens, next }
+                        .rest_of_phrase(0, 0, iota)
+                        .map(drop);
+                }
+            }
+        }
+        if let (Some(first), Some(last)) = (tokens.first(), tokens.last()) {
+            self.phrases.push(Phrase {
+                words: 0..tokens.len(),
+                attributes: None,
+                span: first.span.to(last.span),
+            });
+        }
+        Ok(())
     }
+}
+
+/// The word that a token is, unless it has a part in expansion.
+#[inline(always)]
+fn plain_word<'s>(text: &'s str, Token { kind, span }: Token, iota: &mut u32) -> Option<Word<'s>> {
+    let text = &text[span.range()];
+    let (kind, text) = match kind {
+        TokenKind::Word => (WordKind::Bare, text),
+        TokenKind::Register(access) => (WordKind::Register(access), text[1..].trim_ascii_start()),
+        TokenKind::Quoted => (WordKind::Quoted, text),
+        TokenKind::Directive if text != ".iota:" => (WordKind::Directive, text),
+        _ => return None,
+    };
+    let counted = (text == "iota").then(|| std::mem::replace(iota, iota.saturating_add(1)));
+    Some(Word { kind, text, counted, bracketed: false, span })
 }
 
 struct Reader<'a, 's> {
@@ -79,24 +114,30 @@ impl<'s> Reader<'_, 's> {
 
     /// Reads up to a closing bracket or the end, and returns the phrase's first operand.
     fn phrase(&mut self, iota: &mut u32) -> Result<Option<Word<'s>>> {
-        let base = self.expansion.unfinished.len();
-        let first = self.next;
-        let mut end = first;
+        self.rest_of_phrase(self.expansion.unfinished.len(), self.next, iota)
+    }
+
+    /// Goes on with the phrase whose words start at `base`, and whose tokens at `first`.
+    fn rest_of_phrase(
+        &mut self,
+        base: usize,
+        first: usize,
+        iota: &mut u32,
+    ) -> Result<Option<Word<'s>>> {
+        let mut end = self.next;
         let mut attributes = None;
         let mut postponed = Vec::new();
         while let Some(token) = self.take() {
             let word = match token.kind {
                 TokenKind::Close | TokenKind::CloseList => break,
-                TokenKind::Word => Some(self.word(WordKind::Bare, token.span, iota)),
-                TokenKind::Register(access) => {
-                    Some(self.word(WordKind::Register(access), token.span, iota))
-                }
-                TokenKind::Quoted => Some(self.word(WordKind::Quoted, token.span, iota)),
                 TokenKind::Directive if &self.text[token.span.range()] == ".iota:" => {
                     *iota = self.iota_start(token)?;
                     None
                 }
-                TokenKind::Directive => Some(self.word(WordKind::Directive, token.span, iota)),
+                TokenKind::Word
+                | TokenKind::Register(_)
+                | TokenKind::Quoted
+                | TokenKind::Directive => plain_word(self.text, token, iota),
                 TokenKind::Attributes => {
                     attributes = Some(token.span);
                     None
@@ -125,15 +166,6 @@ impl<'s> Reader<'_, 's> {
         }
         phrases.append(&mut postponed);
         Ok(first_operand)
-    }
-
-    #[inline]
-    fn word(&self, kind: WordKind, span: Span, iota: &mut u32) -> Word<'s> {
-        let text = &self.text[span.range()];
-        let text =
-            if matches!(kind, WordKind::Register(_)) { text[1..].trim_ascii_start() } else { text };
-        let counted = (text == "iota").then(|| std::mem::replace(iota, iota.saturating_add(1)));
-        Word { kind, text, counted, bracketed: false, span }
     }
 
     fn iota_start(&mut self, directive: Token) -> Result<u32> {

@@ -68,22 +68,29 @@ impl<'s> Lowerer<'s> {
             dialect::check_ress(phrase, rest)?;
             rest = &[];
         }
-        let mut operands =
-            self.operands(op, mnemonic, rest, phrase.span, scope).map_err(|finding| {
+        let mut operands = Operands {
+            values: [Operand::Void; MAX_OPERANDS],
+            spans: [phrase.span; MAX_OPERANDS],
+            count: 0,
+        };
+        self.operands(op, mnemonic, rest, phrase.span, &mut operands, scope).map_err(
+            |finding| {
                 if finding.rule == Rule::InvalidOperand && finding.help.is_none() {
                     let form = op.row().to_string().replacen(op.mnemonic(), mnemonic.text, 1);
                     Box::new(finding.help(format!("the form is `{form}`")))
                 } else {
                     finding
                 }
-            })?;
+            },
+        )?;
         if op == Op::Vector {
             self.drop_access_modes(&mut operands);
         }
         if let Some(rewrite) = rewrite {
             op = rewrite.apply(op, &mut operands, scope.header)?;
         }
-        let maybe_unused = self.attribute(phrase, &["maybe_unused"]).is_some();
+        let maybe_unused =
+            phrase.attributes.is_some() && self.attribute(phrase, &["maybe_unused"]).is_some();
         let Operands { values, spans, count } = &operands;
         let (operands, operand_spans) = (&values[..*count], &spans[..*count]);
         scope.code.push(Instruction {
@@ -143,8 +150,9 @@ impl<'s> Lowerer<'s> {
         mnemonic: &Word<'_>,
         words: &[Word<'_>],
         span: Span,
+        operands: &mut Operands,
         scope: &mut Scope<'_, 's>,
-    ) -> Result<Operands> {
+    ) -> Result<()> {
         let params = op.row().params;
         let mut written = [None; MAX_OPERANDS + 1];
         let mut count = self.group(words, &mut written);
@@ -172,40 +180,32 @@ impl<'s> Lowerer<'s> {
             }));
         }
 
-        // The operands left out are the last of those that may be.
-        let mut omitted = [false; MAX_OPERANDS];
-        let optional = (0..params.len())
-            .rev()
-            .filter(|&position| params[position].omitted != Omitted::Required);
-        optional.take(params.len() - count).for_each(|position| omitted[position] = true);
-
-        let mut operands = Operands {
-            values: [Operand::Void; MAX_OPERANDS],
-            spans: [span; MAX_OPERANDS],
-            count: 0,
-        };
-        let mut written = written.into_iter().flatten();
-        for (param, omitted) in params.iter().zip(omitted) {
-            let operand = if omitted {
+        let is_optional = |param: &&Param| param.omitted != Omitted::Required;
+        let mut written = written[..count].iter().flatten();
+        for (position, param) in params.iter().enumerate() {
+            // The operands left out are the last of those that may be.
+            let is_omitted = count < params.len()
+                && is_optional(&param)
+                && params[position..].iter().filter(is_optional).count()
+                    <= params.len() - position - written.clone().count();
+            let operand = if is_omitted {
                 None
             } else {
                 Some(written.next().ok_or_else(|| missing(mnemonic, param, span))?)
             };
             match operand {
-                Some(operand)
-                    if param.omitted == Omitted::Required || !operand.word.is("default") =>
-                {
-                    let value = self.operand(param, operand, &operands, scope)?;
+                Some(&operand) if !is_optional(&param) || !operand.word.is("default") => {
+                    let value = self.operand(param, operand, operands, scope)?;
                     operands.push(value, operand.span);
                 }
-                _ => self.supply(param, &mut operands, span, scope),
+                _ => self.supply(param, operands, span, scope),
             }
         }
-        Ok(operands)
+        Ok(())
     }
 
     /// Pairs registers with their sets. Returns how many operands there are, up to one too many.
-    #[inline]
+    #[inline(always)]
     fn group<'a, 'w>(
         &mut self,
         mut words: &'a [Word<'w>],
@@ -245,7 +245,7 @@ impl<'s> Lowerer<'s> {
         count
     }
 
-    #[inline]
+    #[inline(always)]
     fn set_named(&mut self, word: &Word<'_>) -> Option<Set> {
         if word.is("local") {
             return Some(Set::Local);
@@ -323,7 +323,9 @@ impl<'s> Lowerer<'s> {
             )?),
             (Form::RegisterOrVoid, WordKind::Bare) if word.text == "void" => Operand::Void,
             (Form::Target, WordKind::Bare) => {
-                scope.jumps.target(word, scope.code.len(), earlier.count)?
+                let target = scope.jumps.target(word, scope.code.len(), earlier.count)?;
+                self.out.module.has_offset_targets |= matches!(target, Operand::Offset(_));
+                target
             }
             (_, WordKind::Bare) => self.bare(param, word)?,
             (_, WordKind::Quoted) => self.in_quotes(param, word)?,
@@ -339,7 +341,9 @@ impl<'s> Lowerer<'s> {
     ) -> Result<u16> {
         let WordKind::Register(access) = word.kind else { return Err(wrong_form(param, word)) };
         let count = self.registers.index(word, scope.suggester)?;
-        if access != Access::Direct {
+        let is_as_encoded =
+            (param.form, access) == (Form::Slot { marked_indirect: true }, Access::Indirect);
+        if access != Access::Direct && !is_as_encoded {
             let message = format!(
                 "`{}` has no effect here: the {} is the number {count}",
                 access.sigil(),

@@ -1,6 +1,6 @@
 //! Lowering: from text to the [IR](crate::ir). Knows every spelling, and no type.
 //!
-//! Each statement is [expanded](brackets) into plain phrases, whose words are matched against the
+//! Each statement is expanded into plain phrases, whose words are matched against the
 //! instruction table. Then come the passes that need the whole file: the choice of
 //! [dialect](Dialect), and any missing `allocate_registers`.
 

@@ -70,34 +70,45 @@ impl<'s> RegisterNames<'s> {
     }
 
     /// The index that a word gives as a number or a name.
-    #[inline]
+    #[inline(always)]
     pub fn index(&self, word: &Word<'_>, suggester: &mut Suggester) -> Result<u16> {
-        number(word).unwrap_or_else(|| match self.0.get(word.text) {
+        if let Some(number) = number(word) {
+            return number;
+        }
+        match self.0.get(word.text) {
             Some(naming) => Ok(naming.index.unwrap_or(0)),
-            None => Err(Finding::new(
-                Rule::UndefinedName,
-                word.span,
-                format!("no register is named `{}`", word.text),
-            )
-            .help(format!("name one first, as in `.name: iota {}`", word.text))
-            .suggest(suggester.closest(word.text, self.0.keys().copied()))
-            .into()),
-        })
+            None => Err(self.undefined(word, suggester)),
+        }
+    }
+
+    #[cold]
+    fn undefined(&self, word: &Word<'_>, suggester: &mut Suggester) -> Box<Finding> {
+        Finding::new(
+            Rule::UndefinedName,
+            word.span,
+            format!("no register is named `{}`", word.text),
+        )
+        .help(format!("name one first, as in `.name: iota {}`", word.text))
+        .suggest(suggester.closest(word.text, self.0.keys().copied()))
+        .into()
     }
 }
 
 /// The register index that a word gives as a number, or `None` if it is a name.
-#[inline]
+#[inline(always)]
 fn number(word: &Word<'_>) -> Option<Result<u16>> {
     let index = match word.counted {
         Some(counted) => u16::try_from(counted).ok(),
         None if starts_like_number(word.text) => word.text.parse().ok(),
         None => return None,
     };
-    Some(index.ok_or_else(|| {
-        let message = format!("`{}` is not a number from 0 to {}", word.text, u16::MAX);
-        Finding::new(Rule::InvalidLiteral, word.span, message).into()
-    }))
+    Some(index.ok_or_else(|| not_an_index(word)))
+}
+
+#[cold]
+fn not_an_index(word: &Word<'_>) -> Box<Finding> {
+    let message = format!("`{}` is not a number from 0 to {}", word.text, u16::MAX);
+    Finding::new(Rule::InvalidLiteral, word.span, message).into()
 }
 
 fn starts_like_number(text: &str) -> bool {

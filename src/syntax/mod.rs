@@ -67,12 +67,12 @@ impl<'s> Parser<'s> {
                 Err(flaw) => return Err(self.describe(flaw)),
             };
             if rest - start > MAX_LINE_BYTES {
-                let message = format!("this statement is longer than {} MiB", MAX_LINE_BYTES >> 20);
-                return Err(
-                    Finding::new(Rule::LimitExceeded, Span::new(start, start), message).into()
-                );
+                return Err(too_long(start));
             }
             match lexeme {
+                Lexeme::Token(
+                    token @ Token { kind: TokenKind::Word | TokenKind::Register(_), .. },
+                ) if first_line_end.is_none() => tokens.push(token),
                 Lexeme::Token(token) => {
                     let is_item =
                         matches!(token.kind, TokenKind::Open { .. } | TokenKind::CloseList);
@@ -103,7 +103,7 @@ impl<'s> Parser<'s> {
         self.open.last().is_some_and(|token| token.kind == TokenKind::OpenList)
     }
 
-    #[inline]
+    #[inline(never)]
     fn balance(&mut self, token: Token) -> Result<(), Box<Finding>> {
         match token.kind {
             TokenKind::Open { .. } | TokenKind::OpenList if self.open.len() == MAX_NESTING => {
@@ -164,6 +164,13 @@ impl<'s> Parser<'s> {
     }
 }
 
+#[cold]
+fn too_long(start: usize) -> Box<Finding> {
+    let message = format!("this statement is longer than {} MiB", MAX_LINE_BYTES >> 20);
+    Finding::new(Rule::LimitExceeded, Span::new(start, start), message).into()
+}
+
+#[cold]
 fn unclosed(bracket: Token) -> Box<Finding> {
     let (open, close) = if bracket.kind == TokenKind::OpenList { ('[', ']') } else { ('(', ')') };
     Finding::new(Rule::InvalidSyntax, bracket.span, format!("`{open}` has no closing `{close}`"))

@@ -67,16 +67,24 @@ type Input<'s> = &'s [u8];
 type Scanned<'s, T> = IResult<Input<'s>, T, ()>;
 
 /// The lexeme at or after `position`, and the offset at which it ends.
-#[inline]
+#[inline(always)]
 pub(super) fn lexeme(text: &str, position: usize) -> Result<(usize, Lexeme), Flaw> {
     let offset = |rest: Input<'_>| text.len() - rest.len();
     let input = &text.as_bytes()[position..];
     let input = blanks(input).map_or(input, |(rest, _)| rest);
     let start = offset(input);
+    let token = |kind, rest| {
+        (offset(rest), Lexeme::Token(Token { kind, span: Span::new(start, offset(rest)) }))
+    };
     let punctuation = |kind| value(kind, take(1usize)).parse(input);
 
     // One byte picks the parser, which is much faster than trying each in turn.
     let (scanned, flaw): (Scanned<'_, TokenKind>, fn(usize) -> Flaw) = match input {
+        [b'a'..=b'z', ..] => {
+            return word(input)
+                .map(|(rest, _)| token(TokenKind::Word, rest))
+                .map_err(|_| Flaw::Unexpected(start));
+        }
         [] => return Ok((start, Lexeme::End)),
         [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] => {
             return Ok((offset(rest), Lexeme::Newline));
@@ -84,6 +92,9 @@ pub(super) fn lexeme(text: &str, position: usize) -> Result<(usize, Lexeme), Fla
         [b';', ..] | [b'-', b'-', ..] => {
             let end = start + memchr::memchr2(b'\n', b'\r', input).unwrap_or(input.len());
             return Ok((end, Lexeme::Comment(Span::new(start, end))));
+        }
+        [b'%', b'(', rest @ ..] => {
+            (Ok((rest, TokenKind::Open { dereferenced: false })), Flaw::BareSigil)
         }
         [b'%', rest @ ..] => (register(Access::Direct, rest), Flaw::BareSigil),
         [b'@', rest @ ..] => (register(Access::Indirect, rest), Flaw::BareSigil),
@@ -100,7 +111,7 @@ pub(super) fn lexeme(text: &str, position: usize) -> Result<(usize, Lexeme), Fla
         _ => (value(TokenKind::Word, word).parse(input), Flaw::Unexpected),
     };
     let (rest, kind) = scanned.map_err(|_| flaw(start))?;
-    Ok((offset(rest), Lexeme::Token(Token { kind, span: Span::new(start, offset(rest)) })))
+    Ok(token(kind, rest))
 }
 
 #[inline]
@@ -123,7 +134,7 @@ fn is_word_byte(byte: u8) -> bool {
     WORD_BYTES[usize::from(byte)]
 }
 
-#[inline]
+#[inline(always)]
 fn word(input: Input<'_>) -> Scanned<'_, Input<'_>> {
     match take_while1(is_word_byte).parse(input) {
         Ok(([b'-' | 0x80..=0xff, ..], _)) | Err(_) => unusual_word(input),
@@ -145,7 +156,7 @@ fn unusual_word(input: Input<'_>) -> Scanned<'_, Input<'_>> {
     recognize(many1_count(alt((take_while1(is_word_byte), hyphen, letter)))).parse(input)
 }
 
-#[inline]
+#[inline(always)]
 fn register(access: Access, input: Input<'_>) -> Scanned<'_, TokenKind> {
     value(TokenKind::Register(access), preceded(blanks, word)).parse(input)
 }

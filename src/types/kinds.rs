@@ -126,6 +126,9 @@ impl Sub for Kinds {
 /// Reads as English: `number or text`.
 impl fmt::Display for Kinds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_single() {
+            return f.write_str(Self::NAMES[self.0.trailing_zeros() as usize]);
+        }
         let mut rest = *self;
         let mut names = Vec::new();
         for (group, name) in

@@ -86,8 +86,8 @@ fn blocks_nest_up_to_the_limit() {
         ))
     };
     assert_eq!(nested(MAX_NESTING), []);
-    assert_eq!(nested(MAX_NESTING + 1)[0], Rule::LimitExceeded);
-    assert_eq!(nested(10_000)[0], Rule::LimitExceeded);
+    assert_eq!(nested(MAX_NESTING + 1), [Rule::LimitExceeded]);
+    assert_eq!(nested(10_000), [Rule::LimitExceeded]);
 }
 
 #[test]

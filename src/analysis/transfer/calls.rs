@@ -6,12 +6,12 @@ use super::operands::{Fetched, Target};
 use crate::analysis::fault::{Mismatch, Problem, Subject};
 use crate::analysis::run::Run;
 use crate::analysis::state::PROCESS;
-use crate::analysis::summary::{Effects, Summary};
+use crate::analysis::summary::{Effects, Summary, Throws};
 use crate::analysis::value::Value;
 use crate::ir::{BodyId, Operand, arity};
 use crate::isa::{Op, Tag};
 use crate::symbol::Symbol;
-use crate::types::{Detail, Kinds, MAX_DEPTH, Place, Site, Slot, Sources, Type};
+use crate::types::{Detail, Exception, Fate, Kinds, MAX_DEPTH, Place, Site, Slot, Sources, Type};
 
 /// What an instruction calls.
 #[derive(Clone, Debug)]
@@ -247,10 +247,38 @@ impl<'p> Run<'_, 'p> {
         self.inherit(call);
         self.forget_closure(callee);
         self.suffer(summary.effects | closure_effects(callee));
-        self.raise_all(&summary.throws);
+        self.throw_from(call, callee, &summary.throws);
         let result = self.substitute(&summary.result, call);
         (!result.possible().is_none())
             .then(|| Returned { result: self.made(result), empty_return: summary.empty_return })
+    }
+
+    /// Notes that a call can throw. We do not know how far the callee had got by then.
+    pub(super) fn throw_from(&mut self, call: &Call<'_>, callee: &Callee, throws: &Throws) {
+        if self.flow.handlers(self.at.node).is_empty() {
+            return self.raise_all(throws);
+        }
+        let (before, site) = (self.state.clone(), self.at.site);
+        let effects = call.summary.effects | closure_effects(callee);
+        self.forget_closure(callee);
+        self.forget(effects);
+        // The arguments die with the callee's frame, unless it can have thrown or stored them.
+        let Throws { thrown, unknown, .. } = &call.summary.throws;
+        let may_hold_argument =
+            |it: &Exception| it.payload.is_compound() || it.payload.sources() != Sources::NONE;
+        let stores =
+            effects.has(Effects::PROCESS_STATE | Effects::POINTER_WRITES | Effects::SHARED_WRITES);
+        if !(stores || *unknown || thrown.iter().any(may_hold_argument)) {
+            self.state.relink(|link| {
+                if call.arguments.contains(&link.slot) {
+                    Fate::Destroyed(site)
+                } else {
+                    Fate::Untouched
+                }
+            });
+        }
+        self.raise_all(throws);
+        self.state = before;
     }
 
     /// Takes on what the callee's summary demands and sends.
@@ -343,17 +371,12 @@ impl<'p> Run<'_, 'p> {
 
     /// The place of the closure being called, if its registers can be followed into the call.
     pub(super) fn closure_place(callee: &Callee) -> Option<Place> {
-        callee
-            .closure()
-            .filter(|closure| {
-                closure.ty.possible() == Kinds::CLOSURE && callee.functions().len() == 1
-            })?
-            .place
+        callee.closure().filter(|closure| closure.ty.possible() == Kinds::CLOSURE)?.place
     }
 }
 
 /// A closure's body may change whatever its registers share or point to.
-pub(super) fn closure_effects(callee: &Callee) -> Effects {
+fn closure_effects(callee: &Callee) -> Effects {
     if callee.closure().is_some() {
         Effects::SHARED_WRITES | Effects::POINTER_WRITES
     } else {

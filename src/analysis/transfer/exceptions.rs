@@ -258,7 +258,7 @@ impl<'r> Run<'r, '_> {
     pub(super) fn take_payload(&mut self) -> Value {
         let holder = self.fetch(1);
         let Detail::Exception(exception) = holder.ty.detail() else {
-            self.may_raise(Tag::EmptyException);
+            self.raise_kernel(Tag::EmptyException);
             return self.fresh(Type::UNKNOWN);
         };
         if !exception.payload.misfit(Kinds::ANY).is_none() {

@@ -139,6 +139,7 @@ impl Run<'_, '_> {
     #[cold]
     pub(super) fn out_of_range(&mut self, position: usize, set: Set, index: i64, count: u32) {
         let tag = if index < 0 { Tag::InvalidRegisterIndex } else { Tag::Exception };
+        self.root.usage.give_up();
         let needed = self.flow.census.locals.len() as u32;
         self.fault(
             Some(position),
@@ -479,9 +480,13 @@ impl Run<'_, '_> {
 
     /// Changes a fetched value in place.
     pub(super) fn mutate(&mut self, place: Option<Place>, ty: Type) {
-        match place {
-            Some(place) => self.state.change(place, ty),
-            None => self.mutate_somewhere(),
+        let Some(place) = place else { return self.mutate_somewhere() };
+        self.state.set_type(place, ty);
+        // Only a guard that says whether it is true minds, and only confirming makes those.
+        if self.root.is_confirming && self.state.get(place.slot).linked {
+            self.state.relink(|link| {
+                if link.slot == place.slot { Fate::Changed } else { Fate::Untouched }
+            });
         }
     }
 

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::calls::{Call, Callee, Returned, closure_effects};
+use super::calls::{Call, Callee, Returned};
 use crate::analysis::fault::{Fault, Problem, Step, StepKind};
 use crate::analysis::run::{Entry, Manner, Outcome, Registers, Run};
 use crate::analysis::state::{IN_HAND, PROCESS};
@@ -77,17 +77,7 @@ impl Run<'_, '_> {
             self.follow(Entry { function: call.body, shared: lent, arguments, manner }, call)?;
 
         self.outcome.effects |= outcome.effects;
-        // We do not know how far the callee had got when it threw.
-        let before = (!self.flow.handlers(self.at.node).is_empty()).then(|| self.state.clone());
-        if before.is_some() {
-            self.forget_closure(callee);
-            self.forget(call.summary.effects | closure_effects(callee));
-        }
-        self.raise_all(&outcome.throws);
-        if let Some(before) = before {
-            self.state = before;
-        }
-
+        self.throw_from(call, callee, &outcome.throws);
         let Some(exit) = &outcome.exit else { return Some(None) };
         self.forget(outcome.effects.only(Effects::POINTER_WRITES | Effects::SHARED_WRITES));
         let outward = renaming(|slot| {
