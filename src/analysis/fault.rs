@@ -124,8 +124,8 @@ pub(super) enum Problem {
     JoinsItself,
     SecondWatchdog,
     NothingSent,
-    /// No fault yet: a value that could make one differs between paths, which are worth a look.
-    SeveralValues,
+    /// No fault yet, but following the paths one by one could show one.
+    WorthALook,
     UselessCheck {
         is_empty: bool,
     },
@@ -189,7 +189,7 @@ impl Problem {
             | Self::NothingCaught(_)
             | Self::LeaveOutsideBlock => Rule::InvalidHandler,
             Self::ZeroDivisor(_) => Rule::ZeroDivisor,
-            Self::Index { .. } | Self::SeveralValues => Rule::IndexOutOfRange,
+            Self::Index { .. } | Self::WorthALook => Rule::IndexOutOfRange,
             Self::MissingField { .. } | Self::NoPayload => Rule::MissingField,
             Self::NotANumber(_) | Self::Negative(_) => Rule::InvalidConversion,
             Self::JoinedTwice(_) | Self::JoinsItself | Self::SecondWatchdog => {

@@ -26,6 +26,8 @@ pub(super) struct Node {
     /// The rank of the first node of its strongly connected component.
     pub component: u32,
     pub in_cycle: bool,
+    /// How many edges lead to it, counting the function's start as one.
+    pub ways_in: u32,
 }
 
 /// One copy of a body. The first is the function's own.
@@ -125,6 +127,12 @@ impl Flow {
         &self.handlers[self.instance_of(node).handlers.clone()]
     }
 
+    /// Whether each state that comes to a node includes all that came before. An edge to a handler
+    /// stands for many instructions, so with blocks that is not so.
+    pub fn has_one_way_in(&self, node: NodeId) -> bool {
+        self.node(node).ways_in == 1 && self.instances.len() == 1
+    }
+
     /// Whether `node` lies within the handler. The kernel leaves a handler in force while it runs.
     pub fn is_within(&self, node: NodeId, handler: &Handler) -> bool {
         handler.entry.is_some_and(|entry| {
@@ -166,6 +174,7 @@ impl Flow {
                 rank: None,
                 component: 0,
                 in_cycle: false,
+                ways_in: 0,
             });
         }
         self.instances.push(Instance { first_position: first_position as u32, ..instance });
@@ -260,6 +269,8 @@ impl Flow {
     }
 
     fn rank(&mut self) {
+        let targets = (0..self.nodes.len() as NodeId).flat_map(|node| self.graph.successors(node));
+        targets.chain([&0]).for_each(|&target| self.nodes[target as usize].ways_in += 1);
         self.components.find(&self.graph, [0]);
         let mut rank = 0;
         for members in self.components.iter().rev() {

@@ -121,7 +121,7 @@ impl<'p> Root<'p> {
             if program.world.main == Some(function) { program.instruction_count() } else { 0 };
         let fuel = program.allowance()
             + whole_program
-            + if is_confirming { 10_000 + 32 * size } else { 4 * size };
+            + if is_confirming { 10_000 + 32 * size + 3 * whole_program } else { 4 * size };
         Self {
             program,
             mailbox: context.mailbox,
@@ -190,8 +190,11 @@ impl<'p> Root<'p> {
             return Some(Rc::clone(outcome));
         }
         let is_outermost = self.active.is_empty();
+        let started_at = self.work;
         if is_outermost {
-            self.out_of_fuel_at = self.work + self.fuel;
+            // Confirming follows every call, so one deep recursion must not starve the rest.
+            self.out_of_fuel_at =
+                self.work + if self.is_confirming { self.fuel / 4 } else { self.fuel };
         }
         let notes = self.notes.take();
         let mut buffers = self.buffers.pop().unwrap_or_default();
@@ -203,7 +206,7 @@ impl<'p> Root<'p> {
         self.buffers.push(buffers);
         self.notes = notes;
         if is_outermost {
-            self.fuel = self.out_of_fuel_at.saturating_sub(self.work);
+            self.fuel = self.fuel.saturating_sub(self.work - started_at);
         }
         outcome.inspect(|outcome| {
             if outcome.faults.is_empty() {
@@ -289,7 +292,7 @@ pub(super) fn summarise(
     let Some(Outcome { exit, throws, effects, faults }) = outcome else { return (None, harvest) };
     if !is_source
         && faults.iter().any(|fault| {
-            !fault.is_lint() && !fault.is_caught && !matches!(fault.problem, Problem::SeveralValues)
+            !fault.is_lint() && !fault.is_caught && !matches!(fault.problem, Problem::WorthALook)
         })
     {
         // We misread it, or it is faulty itself. Either way its callers are not to blame.
@@ -342,7 +345,7 @@ pub(super) fn confirm(
     if suspects.is_empty() {
         return;
     }
-    suspects.retain(|fault| !matches!(fault.problem, Problem::SeveralValues));
+    suspects.retain(|fault| !matches!(fault.problem, Problem::WorthALook));
     let outcome = Root::new(context, scratch, function, true).solve(|_, _| {});
     let mut confirmed = outcome.map_or_else(
         || suspects.iter().filter(|fault| fault.on_every_path).cloned().collect(),

@@ -111,10 +111,13 @@ impl Solver {
             self.kept.drain(..).for_each(|finished| self.cells[finished as usize].state = None);
         }
         self.position = (component, sweep, rank);
+        let node = self.cells[id as usize].node;
+        let is_joined_again =
+            flow.node(node).in_cycle && (self.keeps_paths_apart() || !flow.has_one_way_in(node));
         let cell = &mut self.cells[id as usize];
         cell.is_queued = false;
         cell.runs += 1;
-        if !flow.node(cell.node).in_cycle {
+        if !is_joined_again {
             return Some((id, cell.state.take()?));
         } else if cell.runs == 1 {
             self.kept.push(id);
@@ -136,7 +139,11 @@ impl Solver {
         if self.records_edges {
             self.edges.extend(arrival.map(|(from, _)| (from, id)));
         }
-        let join_types = if self.keeps_paths_apart() { join_alike } else { Type::join };
+        let join_types = match (self.keeps_paths_apart(), flow.node(node).in_cycle) {
+            (true, _) => join_alike,
+            (_, true) => join_in_loop,
+            _ => Type::join,
+        };
         let cell = &mut self.cells[id as usize];
         let (changed, waiting) = match &mut cell.state {
             Some(waiting) => {
@@ -204,6 +211,11 @@ impl Solver {
                 id
             })
     }
+}
+
+/// A constant that differs from round to round is forgotten at once, which saves a sweep.
+fn join_in_loop(a: &Type, b: &Type) -> Type {
+    a.join(b).without_several_values()
 }
 
 /// Paths that share a cell although they differ can no longer be told apart, so a fault on just

@@ -327,7 +327,7 @@ impl Draft<'_> {
                 .say("nothing ever sends a message to this process")
                 .label("this waits in vain")
                 .help("send one, or wait with a timeout under `catch \"Exception\"`"),
-            Problem::SeveralValues => unreachable!("confirming faults removes these"),
+            Problem::WorthALook => unreachable!("confirming faults removes these"),
             Problem::UselessCheck { is_empty } => self
                 .say(format!("{name} is {} empty here", if is_empty { "always" } else { "never" }))
                 .help("remove the `isnull`"),
@@ -438,6 +438,7 @@ impl Draft<'_> {
             fields.iter().map(|(field, _)| self.wording.symbol(Symbol::from_index(field.0)));
         let finding = self
             .say(format!("the struct {has} no field `{}`", key.escape_debug()))
+            .label("this key")
             .note(format!("it is {}", self.wording.show(of)));
         finding.help("insert the field first, on every path").suggest(closest(key, names))
     }
@@ -475,7 +476,7 @@ fn advice(mismatch: &Mismatch, name: &str) -> String {
         Some(Op::ExceptionValue) => "take the thrown value out of it with `exception_value`".into(),
         Some(op) => format!("convert it with `{op}` first"),
         None => {
-            format!("check that {name} is the register that you mean, and what is stored in it")
+            format!("store a value of the right type in {name}, or use another register")
         }
     }
 }

@@ -74,7 +74,8 @@ pub(crate) struct Expiry {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Vector {
-    /// What any one element may be.
+    /// What any one element may be. Nothing about it is certain unless the length is known: what
+    /// such a vector holds depends on data, not on which path is taken.
     pub element: Type,
     pub length: Option<u32>,
     /// Whether the length is known on every path, but not the same.
@@ -298,14 +299,17 @@ impl Detail {
                     expired: either(a.expired, b.expired),
                 }))
             }
-            (Self::Vector(a), Self::Vector(b)) => Self::Vector(Arc::new(Vector {
-                element: a.element.join(&b.element),
-                length: common(a.length, b.length),
-                has_several_lengths: [a, b]
-                    .iter()
-                    .all(|it| it.length.is_some() || it.has_several_lengths)
-                    && common(a.length, b.length).is_none(),
-            })),
+            (Self::Vector(a), Self::Vector(b)) => {
+                let (element, length) = (a.element.join(&b.element), common(a.length, b.length));
+                let is_counted =
+                    [a, b].iter().all(|it| it.length.is_some() || it.has_several_lengths);
+                let element = if is_counted { element } else { element.weakened() };
+                Self::Vector(Arc::new(Vector {
+                    element,
+                    length,
+                    has_several_lengths: is_counted && length.is_none(),
+                }))
+            }
             (Self::Struct(a), Self::Struct(b)) => Self::Struct(Arc::new(a.join(b))),
             (Self::Callable(a), Self::Callable(b)) => {
                 let functions = union(&a.functions, &b.functions);

@@ -128,6 +128,11 @@ impl Type {
         }
     }
 
+    #[must_use]
+    pub(crate) fn without_several_values(self) -> Self {
+        if self.detail == Detail::Several { Self { detail: Detail::None, ..self } } else { self }
+    }
+
     /// Hashes its value or size, where that is known.
     pub(crate) fn hash_value(&self, hasher: &mut impl Hasher) {
         if self.is_compound() { self.size().hash(hasher) } else { self.detail.hash(hasher) }

@@ -230,7 +230,11 @@ impl Type {
 
     #[must_use]
     pub(crate) fn with_vector(&self, element: Self, length: Option<u32>) -> Self {
-        let element = if length == Some(0) { Self::NEVER } else { element };
+        let element = match length {
+            Some(0) => Self::NEVER,
+            Some(_) => element,
+            None => element.weakened(),
+        };
         self.with_detail(Detail::Vector(Arc::new(Vector {
             element,
             length,

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use viua_asm::imports::NoLibraries;
-use viua_asm::{Options, Source, check};
+use viua_asm::{Options, Source, Target, check};
 
 fn sources(folder: &Path, found: &mut Vec<PathBuf>) {
     for entry in fs::read_dir(folder).unwrap() {
@@ -35,7 +35,8 @@ fn expected(text: &str) -> Vec<(usize, &str)> {
 
 fn test(path: &Path) -> Result<(), Failed> {
     let source = Source::from_bytes(path.to_string_lossy(), fs::read(path)?);
-    let checked = check(&source, &Options::default(), &NoLibraries);
+    let checked =
+        check(&source, &Options { target: Target::Either, ..Options::default() }, &NoLibraries);
     let found = checked
         .findings
         .iter()

@@ -125,7 +125,7 @@ impl<'p> Run<'_, 'p> {
             (functions, Some(arguments)) => {
                 // What each closure holds is known only when its path is followed apart.
                 if callee.closure().is_some() && !self.root.is_confirming {
-                    self.fault(None, Problem::SeveralValues, None, false);
+                    self.fault(None, Problem::WorthALook, None, false);
                 }
                 let before = self.state.clone();
                 let outcomes = functions.iter().filter_map(|&function| {
@@ -283,11 +283,15 @@ impl<'p> Run<'_, 'p> {
 
     /// Takes on what the callee's summary demands and sends.
     pub(super) fn inherit(&mut self, call: &Call<'_>) {
-        // A function that can end otherwise may not use the argument at all.
-        if let Some(conflict) =
-            call.conflict.clone().filter(|_| !call.summary.effects.has(Effects::DIVERGES))
-        {
-            self.report_conflict(conflict);
+        match call.conflict.clone() {
+            Some(conflict) if !call.summary.effects.has(Effects::DIVERGES) => {
+                self.report_conflict(conflict)
+            }
+            // A function that can end otherwise may not use the argument at all.
+            Some(_) if !self.root.is_confirming => {
+                self.fault(None, Problem::WorthALook, None, false)
+            }
+            _ => {}
         }
         for (index, slot) in call.arguments.clone().enumerate() {
             self.root.demands.inherit(

@@ -109,7 +109,10 @@ impl Run<'_, '_> {
         };
         if index < 0 || count.is_some_and(|count| index >= count.into()) {
             self.out_of_range(position, set, index, count.unwrap_or(slots.len() as u32));
-            if set == Set::Arguments {
+            let past = slots.clone().nth(index as usize).filter(|_| set == Set::Local);
+            if let Some(slot) = past.filter(|&slot| !self.state.get(slot).ty.has_value()) {
+                self.state.set(slot, Value::initial(Type::ANYTHING));
+            } else if set == Set::Arguments {
                 // Either the index or the size is wrong, so the call is not checked against them.
                 self.state.set(self.layout.frame, self.made(Type::of(Kinds::INTEGER)));
             }
@@ -378,7 +381,7 @@ impl Run<'_, '_> {
     pub(super) fn by_value<'f>(&mut self, operand: &'f Fetched) -> &'f Type {
         self.root.demands.by_value |= operand.ty.sources().direct;
         if operand.ty.has_several_values() && !self.root.is_confirming && !self.in_loop() {
-            self.fault(None, Problem::SeveralValues, None, false);
+            self.fault(None, Problem::WorthALook, None, false);
         }
         self.carry_value(operand);
         &operand.ty

@@ -1,0 +1,26 @@
+; A recursive function that can throw passes itself a vector in the place of a pointer.
+.function: size/2
+    allocate_registers %3 local
+    move %1 local %0 parameters
+    move %2 local %1 parameters
+    vlen %0 local *1 local
+    if %0 local +1 empty
+    if %2 local +1 done
+    idec %2 local
+    frame ^[(copy %0 arguments %1 local) (copy %1 arguments %2 local)]
+    call void size/2
+    frame ^[(copy %0 arguments *1 local) (copy %1 arguments %2 local)]
+    call %0 local size/2 ; error[pointer-mismatch]
+    .mark: done
+    return
+    .mark: empty
+    throw %0 local ; warning[uncaught-throw]
+.end
+
+.function: main/1
+    allocate_registers %3 local
+    move %1 local %0 parameters
+    frame ^[(move %0 arguments (ptr %2 local %1 local) local) (move %1 arguments (integer %2 local 1) local)]
+    call %0 local size/2
+    return
+.end
