@@ -9,7 +9,7 @@ use crate::ir::{Access, BodyId, Origin, Register, Set};
 use crate::isa::{Control, MAX_OPERANDS, Role};
 use crate::source::Span;
 use crate::symbol::Symbol;
-use crate::types::{Key, Kinds, MAX_DEPTH, Place, Type};
+use crate::types::{Key, Kinds, MAX_DEPTH, Type};
 
 /// What a function takes, gives and throws.
 #[derive(Clone, Debug)]
@@ -80,7 +80,7 @@ impl Run<'_, '_> {
             }
             Set::Global => return Some(self.state.get(PROCESS).ty.part(Key(index.into()))),
         };
-        slots.clone().nth(index.into()).map(|slot| self.state.type_at(Place::of(slot)))
+        slots.clone().nth(index.into()).map(|slot| self.state.get(slot).ty.clone())
     }
 
     /// What the registers that the instruction only reads hold.
@@ -120,7 +120,8 @@ impl Run<'_, '_> {
                 Role::Probe => instruction.row().params[0].role == Role::Probe,
                 _ => false,
             };
-            let Some(ty) = self.peek(register).filter(|_| is_changed && !is_overwritten) else {
+            let Some(ty) = (is_changed && !is_overwritten).then(|| self.peek(register)).flatten()
+            else {
                 continue;
             };
             if before.is_none_or(|before| before != ty && before.shape() != ty.shape()) {

@@ -176,6 +176,7 @@ impl TypesArgs {
         let bytes = if is_stdin { files::read_stdin() } else { files::read(&self.file) }?;
         let Settings { options, libraries } = self.source.settings(&self.file)?;
         let (source, checked) = describe(&self.file, bytes, options, &libraries)?;
+        let checked = ManuallyDrop::new(checked);
         let listing = Listing::new(&source, &checked);
         let mut out = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
         match self.format {

@@ -84,19 +84,27 @@ impl<'a> Listing<'a> {
             buffer.clear();
             lay_out(numbers.clone(), buffer).map_err(io::Error::other)
         };
-        // A few buffers are reused, because touching fresh memory costs as much as filling it.
-        let threads = if pieces.len() == 1 { 1 } else { rayon::current_num_threads() };
-        let mut buffers = vec![String::new(); 2 * threads];
-        for batch in pieces.chunks(buffers.len()) {
-            match batch {
-                [only] => fill((only, &mut buffers[0]))?,
-                _ => batch.par_iter().zip(&mut buffers).try_for_each(fill)?,
-            }
-            buffers[..batch.len()]
-                .iter()
-                .try_for_each(|buffer| out.write_all(buffer.as_bytes()))?;
+        let mut write = |buffers: &[String]| {
+            buffers.iter().try_for_each(|buffer| out.write_all(buffer.as_bytes()))
+        };
+        if let [only] = &pieces[..] {
+            let mut buffer = String::new();
+            return fill((only, &mut buffer)).and_then(|()| write(&[buffer]));
         }
-        Ok(())
+        // One batch is written while the next is laid out. The buffers are reused, because
+        // touching fresh memory costs as much as filling it.
+        let (mut filling, mut ready) = (Vec::new(), Vec::new());
+        for batch in pieces.chunks(4 * rayon::current_num_threads()) {
+            filling.resize(batch.len(), String::new());
+            let mut filled = Ok(());
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| filled = batch.par_iter().zip(&mut filling).try_for_each(fill));
+                write(&ready)
+            })?;
+            filled?;
+            std::mem::swap(&mut filling, &mut ready);
+        }
+        write(&ready)
     }
 
     /// Cuts the lines where one starts with an instruction, and so lies in no literal or list.
