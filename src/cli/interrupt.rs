@@ -23,32 +23,57 @@ struct Handlers {
     /// While it is set, signals do what they always do.
     is_idle: Arc<AtomicBool>,
     caught: Arc<AtomicUsize>,
+    writers: usize,
 }
 
 impl Handlers {
     fn install() -> io::Result<Self> {
-        let handlers = Self { is_idle: Arc::new(true.into()), caught: Arc::default() };
+        let handlers = Self { is_idle: Arc::new(true.into()), caught: Arc::default(), writers: 0 };
         for &signal in SIGNALS {
             flag::register_usize(signal, handlers.caught.clone(), signal as usize)?;
             flag::register_conditional_default(signal, handlers.is_idle.clone())?;
         }
         Ok(handlers)
     }
+
+    /// The last write to finish lets through any signal that came meanwhile.
+    fn finish_write(&mut self) -> io::Result<()> {
+        self.writers -= 1;
+        self.is_idle.store(self.writers == 0, SeqCst);
+        match self.caught.load(SeqCst) {
+            signal @ 1.. if self.writers == 0 => {
+                low_level::emulate_default_handler(signal as c_int)
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 /// Runs `work`, and only then lets a signal that came meanwhile end the process.
 pub(super) fn deferred(work: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+    // Not held during the work, which may run beside other writes or even take one on.
     static HANDLERS: Mutex<Option<Handlers>> = Mutex::new(None);
-    let mut installed = HANDLERS.lock().unwrap_or_else(PoisonError::into_inner);
-    let handlers = match &mut *installed {
-        Some(handlers) => handlers,
-        none => none.insert(Handlers::install()?),
-    };
-    handlers.is_idle.store(false, SeqCst);
+    let lock = || HANDLERS.lock().unwrap_or_else(PoisonError::into_inner);
+    {
+        let mut installed = lock();
+        let handlers = match &mut *installed {
+            Some(handlers) => handlers,
+            none => none.insert(Handlers::install()?),
+        };
+        if handlers.caught.load(SeqCst) != 0 {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
+        handlers.writers += 1;
+        handlers.is_idle.store(false, SeqCst);
+    }
     let outcome = work();
-    handlers.is_idle.store(true, SeqCst);
-    match handlers.caught.load(SeqCst) {
-        0 => outcome,
-        signal => low_level::emulate_default_handler(signal as c_int),
+    lock().as_mut().map_or(Ok(()), Handlers::finish_write).and(outcome)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn one_write_may_start_within_another() {
+        assert!(super::deferred(|| super::deferred(|| Ok(()))).is_ok());
     }
 }
