@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Key, Place, Site, Type};
+use super::{Key, Place, Site, Type, Vector};
 use crate::symbol::Symbol;
 
 /// How many targets a pointer keeps apart, or functions a callable value.
@@ -70,16 +70,6 @@ pub(crate) struct Expiry {
     pub site: Site,
     /// Whether the target lives on, but in another process.
     pub foreign: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Vector {
-    /// What any one element may be. Nothing about it is certain unless the length is known: what
-    /// such a vector holds depends on data, not on which path is taken.
-    pub element: Type,
-    pub length: Option<u32>,
-    /// Whether the length is known on every path, but not the same.
-    pub has_several_lengths: bool,
 }
 
 /// The fields of a struct, the registers of a closure, or the statics and globals of a process.
@@ -233,7 +223,7 @@ impl Detail {
     pub fn for_each_part(&self, mut visit: impl FnMut(&Type)) {
         match self {
             Self::Pointer(pointer) => visit(&pointer.pointee),
-            Self::Vector(vector) => visit(&vector.element),
+            Self::Vector(vector) => vector.parts().for_each(visit),
             Self::Struct(record) => record.parts().for_each(visit),
             Self::Callable(callable) => callable.registers.parts().for_each(visit),
             Self::Exception(exception) => visit(&exception.payload),
@@ -256,9 +246,7 @@ impl Detail {
                 targets: it.targets.clone(),
                 ..**it
             })),
-            Self::Vector(it) => {
-                Self::Vector(Arc::new(Vector { element: change(&it.element), ..**it }))
-            }
+            Self::Vector(it) => Self::Vector(Arc::new(it.map(change))),
             Self::Struct(it) => Self::Struct(Arc::new(it.map(change))),
             Self::Callable(it) => Self::Callable(Arc::new(Callable {
                 functions: it.functions.clone(),
@@ -299,17 +287,7 @@ impl Detail {
                     expired: either(a.expired, b.expired),
                 }))
             }
-            (Self::Vector(a), Self::Vector(b)) => {
-                let (element, length) = (a.element.join(&b.element), common(a.length, b.length));
-                let is_counted =
-                    [a, b].iter().all(|it| it.length.is_some() || it.has_several_lengths);
-                let element = if is_counted { element } else { element.weakened() };
-                Self::Vector(Arc::new(Vector {
-                    element,
-                    length,
-                    has_several_lengths: is_counted && length.is_none(),
-                }))
-            }
+            (Self::Vector(a), Self::Vector(b)) => Self::Vector(Arc::new(a.join(b))),
             (Self::Struct(a), Self::Struct(b)) => Self::Struct(Arc::new(a.join(b))),
             (Self::Callable(a), Self::Callable(b)) => {
                 let functions = union(&a.functions, &b.functions);

@@ -156,6 +156,10 @@ impl Type {
             Detail::Process(process) => {
                 (process.joined.at.is_some(), process.joined.maybe_not).hash(&mut hasher)
             }
+            Detail::Vector(vector) => {
+                vector.shaped_parts().for_each(|part| hasher.write_u64(part.shape()));
+                return hasher.finish();
+            }
             _ => {}
         }
         self.detail.for_each_part(|part| hasher.write_u64(part.shape()));

@@ -13,15 +13,16 @@ mod lattice;
 mod laws;
 mod links;
 mod nested;
+mod vector;
 
 use std::sync::Arc;
 
 pub(crate) use self::detail::{
     Assumption, Callable, Detail, Exception, Expiry, Fact, Guard, Joined, Pointer, Process, Record,
-    Vector,
 };
 pub use self::kinds::Kinds;
 pub(crate) use self::links::{Fate, Key, Place, Site, Slot};
+use self::vector::Vector;
 use crate::symbol::Symbol;
 
 /// How deep types nest. Below this, only the kinds are kept.
@@ -147,7 +148,7 @@ impl Type {
     }
 
     pub(crate) fn vector(element: Self, length: Option<u32>) -> Self {
-        Self::of(Kinds::VECTOR).with_vector(element, length)
+        Self::of(Kinds::VECTOR).with_elements(element, length)
     }
 
     pub(crate) fn record(record: Record) -> Self {
@@ -226,21 +227,6 @@ impl Type {
     #[must_use]
     pub(crate) fn with_sources(self, sources: Sources) -> Self {
         Self { sources, ..self }
-    }
-
-    #[must_use]
-    pub(crate) fn with_vector(&self, element: Self, length: Option<u32>) -> Self {
-        let element = match length {
-            Some(0) => Self::NEVER,
-            Some(_) => element,
-            None => element.weakened(),
-        };
-        self.with_detail(Detail::Vector(Arc::new(Vector {
-            element,
-            length,
-            has_several_lengths: false,
-        })))
-        .with_truth(length.map(|length| length > 0))
     }
 
     /// The same kinds with another detail, cut down to the limits on size.

@@ -10,14 +10,6 @@ impl Type {
         Self::of(kinds).with_sources(self.sources.of_part())
     }
 
-    /// What any element of this vector may be.
-    pub(crate) fn element(&self) -> Self {
-        match &self.detail {
-            Detail::Vector(vector) => vector.element.clone(),
-            _ => self.unknown_part(Kinds::ANY),
-        }
-    }
-
     /// What is known of it as a struct.
     pub(crate) fn as_record(&self) -> Record {
         match &self.detail {
@@ -31,10 +23,10 @@ impl Type {
         self.with_detail(Detail::Struct(Arc::new(record))).with_truth(None)
     }
 
-    /// The part at `key`, which for a vector is whatever any element may be.
+    /// The part at `key`.
     pub(crate) fn part(&self, key: Key) -> Self {
         match &self.detail {
-            Detail::Vector(vector) => vector.element.clone(),
+            Detail::Vector(vector) => vector.get(key).clone(),
             Detail::Struct(record) => record.get(key).clone(),
             Detail::Callable(callable) => callable.registers.get(key).clone(),
             Detail::Exception(exception) => exception.payload.clone(),
@@ -48,10 +40,7 @@ impl Type {
         let Some((&key, rest)) = path.split_first() else { return new };
         let part = self.part(key).with_part(rest, new);
         match &self.detail {
-            Detail::Vector(vector) if vector.length == Some(1) => {
-                self.with_vector(part, vector.length)
-            }
-            Detail::Vector(vector) => self.with_vector(vector.element.mix(&part), vector.length),
+            Detail::Vector(_) => self.replacing(key, part),
             Detail::Exception(_) => self.with_detail(self.detail.map_parts(|_| part.clone())),
             Detail::Callable(callable) => {
                 let mut callable = Arc::clone(callable);

@@ -20,6 +20,13 @@ pub(super) enum PartFate {
     Lost,
 }
 
+/// Which element of a vector an instruction means, if that is known.
+struct Position {
+    at: Option<u32>,
+    /// The same, unless another round of a loop may mean another.
+    steady: Option<u32>,
+}
+
 impl Run<'_, '_> {
     /// Changes a container's type, and tells the links into it what happened to each part. The
     /// value in `hand` goes to the key given, if any, or else is the part taken out.
@@ -118,16 +125,16 @@ impl Run<'_, '_> {
                 !ty.has_value(),
             );
         }
-        let (mut element, mut vector) = (Type::NEVER, self.made(Type::NEVER));
+        let (mut items, mut vector) = (Vec::new(), self.made(Type::of(Kinds::VECTOR)));
         for slot in slots.clone() {
             let taken =
                 self.state.set(slot, Value::new(Type::EMPTY, Provenance::Emptied(self.at.site)));
             self.root.usage.read(&taken);
-            element = element.mix(&taken.ty.corrected(Kinds::ANY));
+            items.push(taken.ty.corrected(Kinds::ANY));
             vector.linked |= taken.linked;
             vector.captured |= taken.captured;
         }
-        vector.ty = Type::vector(element, Some(count.into()));
+        vector.ty = vector.ty.with_items(items);
         if vector.linked {
             let fate = |link: &Place| match slots.contains(&link.slot) {
                 true => {
@@ -148,9 +155,10 @@ impl Run<'_, '_> {
         vector: &Fetched,
         size: Option<u32>,
         default: i64,
-    ) -> Option<u32> {
+    ) -> Position {
         let is_written = self.at.instruction.operands[2] != Operand::Void;
         let index = self.fetch(2);
+        let is_steady = self.is_steady(&index);
         self.by_value(vector);
         let index = if is_written { self.by_value(&index).as_integer() } else { Some(default) };
         // A negative index counts from the length, also where one more position is valid.
@@ -169,7 +177,22 @@ impl Run<'_, '_> {
             self.raise_kernel(Tag::OutOfBounds);
         }
         // Whichever index succeeds on a single element means that one.
-        found.or((size == Some(1)).then_some(0))
+        let at = found.or((size == Some(1)).then_some(0));
+        Position { at, steady: at.filter(|_| is_steady) }
+    }
+
+    /// Whether an index is the same in every round of any loop, as a literal stored just before is.
+    fn is_steady(&self, index: &Fetched) -> bool {
+        let (program, node) = (self.root.program, self.flow.node(self.at.node));
+        let body = self.flow.instance_of(self.at.node).body;
+        let is_fresh_literal = |place: Place| match self.state.get(place.slot).provenance {
+            Provenance::Made(site) => {
+                (program.site(body, node.instructions.start as usize)..self.at.site).contains(&site)
+                    && matches!(program.instruction(site).op, Op::Integer | Op::Izero)
+            }
+            _ => false,
+        };
+        !self.in_loop() || index.place.is_some_and(is_fresh_literal)
     }
 
     pub(super) fn insert_element(&mut self) {
@@ -179,14 +202,10 @@ impl Run<'_, '_> {
         let at = if is_push {
             length
         } else {
-            self.element_position(&vector, length.map(|length| length.saturating_add(1)), 0)
+            self.element_position(&vector, length.map(|length| length.saturating_add(1)), 0).at
         };
         let mut value = self.take(1, &stored);
-        let old = self.current(&vector);
-        let ty = old.with_vector(
-            old.element().mix(&value.ty),
-            length.and_then(|length| length.checked_add(1)),
-        );
+        let ty = self.current(&vector).inserting(at, &value.ty);
         self.update_container(
             &vector,
             ty,
@@ -204,12 +223,12 @@ impl Run<'_, '_> {
     pub(super) fn pop_element(&mut self) -> Value {
         let vector = self.fetch(1);
         let length = vector.ty.size();
-        let at = self.element_position(&vector, length, -1);
-        let mut value = self.part_of(&vector, self.element_of(&vector.ty));
+        let Position { at, steady } = self.element_position(&vector, length, -1);
+        let mut value = self.part_of(&vector, self.element_of(&vector.ty, steady));
         // After a fault, nothing more is known of the vector.
         let ty = match length {
             Some(0) => vector.ty.outline(),
-            _ => vector.ty.with_vector(vector.ty.element(), length.map(|length| length - 1)),
+            _ => vector.ty.removing(steady),
         };
         self.update_container(&vector, ty, &mut value, None, |key| match at {
             _ if length == Some(1) => PartFate::Taken,
@@ -223,8 +242,8 @@ impl Run<'_, '_> {
 
     pub(super) fn point_at_element(&mut self) -> Value {
         let vector = self.fetch(1);
-        let at = self.element_position(&vector, vector.ty.size(), 0);
-        let element = self.element_of(&vector.ty);
+        let Position { at, steady } = self.element_position(&vector, vector.ty.size(), 0);
+        let element = self.element_of(&vector.ty, steady);
         self.point_into(
             &vector,
             Some(at.filter(|&at| at < Key::SOME_ELEMENT.0).map_or(Key::SOME_ELEMENT, Key)),

@@ -363,7 +363,7 @@ impl Run<'_, '_> {
         }
         place.path().iter().fold(whole, |outer, &key| {
             if outer.possible() == Kinds::VECTOR {
-                self.element_of(&outer)
+                self.element_of(&outer, Some(key.0).filter(|_| !self.in_loop()))
             } else {
                 outer.part(key)
             }
@@ -372,8 +372,9 @@ impl Run<'_, '_> {
 
     /// What an element of a vector is. In a loop, what the first round happens to find there says
     /// little of what this instruction meets, so nothing is certain.
-    pub(super) fn element_of(&self, vector: &Type) -> Type {
-        if self.in_loop() { vector.element().weakened() } else { vector.element().settled() }
+    pub(super) fn element_of(&self, vector: &Type, position: Option<u32>) -> Type {
+        let element = vector.element_at(position);
+        if self.in_loop() { element.weakened() } else { element.settled() }
     }
 
     /// Notes that an operand's value or size, and not just its type, can make a fault.
