@@ -39,6 +39,13 @@ pub(super) struct Step {
     pub kind: StepKind,
 }
 
+impl Step {
+    /// Whether the path could as well have gone another way here.
+    pub fn is_free_choice(&self) -> bool {
+        matches!(self.kind, StepKind::Branch { is_forced: false, .. } | StepKind::Throw)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum StepKind {
     Call,
@@ -71,12 +78,14 @@ pub(super) enum Problem {
     },
     HoldsUncopyable(Type),
     Expired(Expiry),
-    /// `needed` is how many registers the whole function needs.
+    /// `needed` is how many registers the whole function needs, and `leaves_gap` whether it does
+    /// not use all of those past `count`.
     OutOfRange {
         set: Set,
         index: i64,
         count: u32,
         needed: u32,
+        leaves_gap: bool,
     },
     SlotOutOfRange {
         slot: u16,
@@ -107,7 +116,10 @@ pub(super) enum Problem {
     PendingTry(Provenance),
     NothingCaught(Provenance),
     LeaveOutsideBlock,
-    ZeroDivisor(Provenance),
+    ZeroDivisor {
+        made: Provenance,
+        is_fraction: bool,
+    },
     Index {
         index: i64,
         size: Option<u32>,
@@ -130,6 +142,7 @@ pub(super) enum Problem {
         is_empty: bool,
     },
     EmptySwap,
+    UnusedTry(Provenance),
     Widths(u32, u32),
 }
 
@@ -188,7 +201,7 @@ impl Problem {
             | Self::PendingTry(_)
             | Self::NothingCaught(_)
             | Self::LeaveOutsideBlock => Rule::InvalidHandler,
-            Self::ZeroDivisor(_) => Rule::ZeroDivisor,
+            Self::ZeroDivisor { .. } => Rule::ZeroDivisor,
             Self::Index { .. } | Self::WorthALook => Rule::IndexOutOfRange,
             Self::MissingField { .. } | Self::NoPayload => Rule::MissingField,
             Self::NotANumber(_) | Self::Negative(_) => Rule::InvalidConversion,
@@ -198,6 +211,7 @@ impl Problem {
             Self::NothingSent => Rule::EndlessWait,
             Self::UselessCheck { .. } => Rule::UselessCheck,
             Self::EmptySwap => Rule::EmptySwap,
+            Self::UnusedTry(_) => Rule::UnusedTry,
             Self::Widths(..) => Rule::WidthMismatch,
         }
     }

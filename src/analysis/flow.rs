@@ -68,12 +68,15 @@ pub(super) struct Flow {
     starts: Vec<NodeId>,
     handlers: Vec<Handler>,
     copies_left: usize,
+    /// Whether a call ends its node, so that its ways out can go on as different paths.
+    splits_at_calls: bool,
     graph: Graph,
     components: Components,
 }
 
 impl Flow {
-    pub fn build(&mut self, program: &Program<'_>, root: BodyId) {
+    pub fn build(&mut self, program: &Program<'_>, root: BodyId, splits_at_calls: bool) {
+        self.splits_at_calls = splits_at_calls;
         self.nodes.clear();
         self.instances.clear();
         self.starts.clear();
@@ -154,7 +157,9 @@ impl Flow {
         starts[0] = STARTS_NODE;
         for (index, instruction) in code.iter().enumerate() {
             self.census.count(instruction, program.site(instance.body, index));
-            if instruction.row().control != Control::Next {
+            if instruction.row().control != Control::Next
+                || (self.splits_at_calls && instruction.op == Op::Call)
+            {
                 let next = (index + 1 < code.len()).then_some(index + 1);
                 instruction.targets().chain(next).for_each(|target| starts[target] = STARTS_NODE);
             }

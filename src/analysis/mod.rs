@@ -8,15 +8,17 @@
 //! | Part | Modules |
 //! |---|---|
 //! | The order of work | `schedule`, `root`, `summary`, `program` |
-//! | One function's fixed point | `flow`, `census`, `solver`, `run`, `state`, `slots`, `value` |
+//! | One function's fixed point | `flow`, `census`, `solver`, `keys`, `run`, `boundary`, `state`, `slots`, `value` |
 //! | What instructions do | `transfer` |
 //! | What comes out | `fault`, `witness`, `usage`, `callers`, `report`, `wording`, `describe` |
 
+mod boundary;
 mod callers;
 mod census;
 mod describe;
 mod fault;
 mod flow;
+mod keys;
 mod program;
 mod report;
 mod root;

@@ -24,6 +24,8 @@ pub(super) struct Program<'p> {
     /// Whether it uses the objects of 2017, so that it can never run on today's kernel. What it
     /// draws, and what its watchdogs get, may then be objects too.
     pub has_objects: bool,
+    /// Whether a call through a value that we do not know can send a message that is waited for.
+    pub values_can_send: bool,
     /// Every tag that some `catch` names.
     pub caught_tags: FxHashSet<Symbol>,
     /// The site of each body's first instruction.
@@ -56,6 +58,7 @@ impl<'p> Program<'p> {
             uses,
             calls_in_blocks: false,
             has_objects: false,
+            values_can_send: true,
             caught_tags: FxHashSet::default(),
             first_sites: Vec::new(),
             has_op: [false; Op::ALL.len()],
@@ -88,6 +91,7 @@ impl<'p> Program<'p> {
         program.has_objects = Op::ALL.iter().any(|&op| op.opcode().is_none() && program.has(op));
         if program.has(Op::Receive) {
             program.runners = program.find_runners();
+            program.values_can_send = program.can_any_value_send();
         }
         program
     }
@@ -160,6 +164,15 @@ impl<'p> Program<'p> {
             Some(&Runners::Only(entry)) => Some(entry),
             _ => None,
         }
+    }
+
+    fn can_any_value_send(&self) -> bool {
+        let module = self.module;
+        let reached =
+            self.uses.reachable(module.body_ids().filter(|&id| self.is_value(id)).map(|id| id.0));
+        module.body_ids().filter(|id| reached[id.index()]).any(|id| {
+            module[id].origin == Origin::Broken || module[id].code.ops().any(|op| op == Op::Send)
+        })
     }
 
     fn find_runners(&self) -> Vec<Runners> {

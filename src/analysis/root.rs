@@ -5,10 +5,11 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::boundary::{Entry, Manner, Outcome, Registers};
 use super::describe::{TypeNote, merge_notes};
 use super::fault::{Fault, Problem, StepKind};
 use super::program::Program;
-use super::run::{self, Buffers, Entry, Manner, Outcome, Registers};
+use super::run::{self, Buffers};
 use super::state::State;
 use super::summary::{Demands, Effects, Messages, Summary};
 use super::usage::Usage;
@@ -16,7 +17,7 @@ use super::value::{Provenance, Value};
 use crate::diagnostic::{Finding, Rule};
 use crate::ir::{BodyId, BodyKind, Origin};
 use crate::symbol::Symbol;
-use crate::types::{Kinds, Record, Site, Sources, Type};
+use crate::types::{Kinds, Record, Relations, Site, Sources, Type};
 
 /// How many calls deep the analyser follows a function's arguments.
 pub const MAX_CALL_DEPTH: usize = 12;
@@ -87,6 +88,8 @@ pub(super) struct Root<'p> {
     pub is_confirming: bool,
     pub work: usize,
     pub work_limit: usize,
+    /// How often a limit has cost precision.
+    pub shortfalls: u32,
     pub demands: Demands,
     pub sends: Messages,
     pub usage: &'p mut Usage,
@@ -128,6 +131,7 @@ impl<'p> Root<'p> {
             is_confirming,
             work: 0,
             work_limit: 0,
+            shortfalls: 0,
             demands: Demands::default(),
             sends: Messages::default(),
             usage,
@@ -168,20 +172,27 @@ impl<'p> Root<'p> {
     }
 
     /// Whether the limits allow following a call of `callee`.
-    pub fn can_follow(&self, callee: BodyId) -> bool {
+    pub fn can_follow(&mut self, callee: BodyId) -> bool {
         let fuel = if self.active.is_empty() {
             self.fuel
         } else {
             self.out_of_fuel_at.saturating_sub(self.work)
         };
+        let has_fuel = self.program.module[callee].code.len() <= fuel;
+        self.shortfalls += u32::from(!has_fuel);
+        has_fuel && self.active.len() < MAX_CALL_DEPTH && !self.would_recurse(callee)
+    }
+
+    pub fn would_recurse(&self, callee: BodyId) -> bool {
         // To confirm a fault in a recursive function, it is followed into itself.
-        let is_recursive = match self.is_confirming {
+        match self.is_confirming {
             true => self.active.iter().filter(|&&active| active == callee).count() > 1,
             false => self.active.contains(&callee) || self.context.tentative.contains_key(&callee),
-        };
-        self.active.len() < MAX_CALL_DEPTH
-            && self.program.module[callee].code.len() <= fuel
-            && !is_recursive
+        }
+    }
+
+    pub fn has_work_to_spare(&self) -> bool {
+        self.work < self.work_limit / 64
     }
 
     /// Analyses a callee from one entry state.
@@ -198,7 +209,7 @@ impl<'p> Root<'p> {
         }
         let notes = self.notes.take();
         let mut buffers = self.buffers.pop().unwrap_or_default();
-        buffers.flow.build(self.program, entry.function);
+        buffers.flow.build(self.program, entry.function, self.is_confirming);
         self.work += buffers.flow.size();
         self.active.push(entry.function);
         let outcome = run::solve(self, &entry, &mut buffers).map(Rc::new);
@@ -218,7 +229,7 @@ impl<'p> Root<'p> {
     /// Solves the function from its most general entry, and shows `inspect` the solved graph.
     fn solve(&mut self, inspect: impl FnOnce(&mut Self, &Buffers)) -> Option<Outcome> {
         let mut buffers = self.buffers.pop().unwrap_or_default();
-        buffers.flow.build(self.program, self.function);
+        buffers.flow.build(self.program, self.function, self.is_confirming);
         self.work_limit = BASE_WORK + self.fuel + WORK_PER_INSTRUCTION * buffers.flow.size();
         let outcome = run::solve(self, &general_entry(self.program, self.function), &mut buffers);
         if outcome.is_some() {
@@ -236,7 +247,10 @@ fn general_entry(program: &Program<'_>, function: BodyId) -> Entry {
         program.arity(function).filter(|_| program.module[function].kind != BodyKind::Block);
     let count = usize::from(arity.unwrap_or(0));
     let argument = |index| match starts_program {
-        true if index + 1 == count => Type::vector(Type::of(Kinds::STRING), None),
+        // `main/1` gets the program's name too, so its vector is never empty.
+        true if index + 1 == count => {
+            Type::vector(Type::of(Kinds::STRING), None).with_truth((count == 1).then_some(true))
+        }
         true => Type::of(Kinds::STRING),
         false => Type::UNKNOWN.with_sources(Sources { direct: Sources::bit(index), inner: 0 }),
     };
@@ -256,6 +270,7 @@ fn general_entry(program: &Program<'_>, function: BodyId) -> Entry {
         function,
         shared: vec![Value::initial(process)],
         arguments: (0..count).map(argument).map(Value::initial).collect(),
+        relations: Relations::default(),
         manner,
     }
 }
@@ -289,7 +304,9 @@ pub(super) fn summarise(
                 .help("split it into smaller functions"),
         );
     }
-    let Some(Outcome { exit, throws, effects, faults }) = outcome else { return (None, harvest) };
+    let Some(Outcome { exit, throws, effects, faults, .. }) = outcome else {
+        return (None, harvest);
+    };
     if !is_source
         && faults.iter().any(|fault| {
             !fault.is_lint() && !fault.is_caught && !matches!(fault.problem, Problem::WorthALook)

@@ -1,116 +1,28 @@
 //! One analysis of one function from one entry state.
 
-use std::hash::{Hash, Hasher};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::boundary::{Entry, Exit, Outcome, Registers};
 use super::census::Layout;
-use super::fault::{Fault, Step};
+use super::fault::{Fault, Problem, Step, StepKind};
 use super::flow::{Flow, NodeId};
+use super::keys::{KeySlot, KeySlots, Keys};
 use super::root::Root;
-use super::solver::{CellId, KeySlot, Solver};
+use super::solver::{CellId, Solver};
 use super::state::{PROCESS, State};
-use super::summary::{Effects, Throws};
+use super::summary::Effects;
 use super::transfer::static_key;
 use super::value::{Class, Provenance, Value};
 use super::witness::Witnesses;
-use crate::ir::{BodyId, BodyKind, Instruction, STATIC_REGISTERS};
+use crate::ir::{BodyKind, Instruction, STATIC_REGISTERS};
 use crate::types::{Callable, Detail, Fate, Key, Place, Site, Slot, Type};
 
-/// How a function is entered.
-#[derive(Clone, Debug)]
-pub(super) struct Entry {
-    pub function: BodyId,
-    /// The process's registers, then the caller's slots that the call can reach.
-    pub shared: Vec<Value>,
-    pub arguments: Vec<Value>,
-    pub manner: Manner,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Manner {
-    pub registers: Registers,
-    /// Whether there may be more arguments than those given.
-    pub more_arguments: bool,
-    pub wants_result: bool,
-    /// Whether it is main, called by the kernel.
-    pub starts_program: bool,
-    /// Whether the call lies in a loop.
-    pub in_loop: bool,
-    /// The function whose static registers it uses.
-    pub statics_of: BodyId,
-}
-
-impl Manner {
-    /// A plain call that asks for the result.
-    pub fn of_call(statics_of: BodyId) -> Self {
-        Self {
-            registers: Registers::None,
-            more_arguments: false,
-            wants_result: true,
-            starts_program: false,
-            in_loop: false,
-            statics_of,
-        }
-    }
-}
-
-/// The local registers that a function starts with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Registers {
-    None,
-    /// Those of the closure at this place among the shared slots.
-    OfClosure(Place),
-    /// Those of some closure, or of a function that enters this block.
-    Unknown,
-}
-
-impl Entry {
-    fn identity(&self) -> impl Iterator<Item = (&Type, bool, bool)> {
-        self.shared
-            .iter()
-            .chain(&self.arguments)
-            .map(|value| (&value.ty, value.linked, value.captured))
-    }
-}
-
-/// Entries are equal if they lead to the same outcome, wherever their values were made.
-impl PartialEq for Entry {
-    fn eq(&self, other: &Self) -> bool {
-        (self.function, self.manner, self.shared.len())
-            == (other.function, other.manner, other.shared.len())
-            && self.identity().eq(other.identity())
-    }
-}
-
-impl Eq for Entry {}
-
-impl Hash for Entry {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.function.hash(hasher);
-        self.identity().for_each(|(ty, ..)| ty.hash(hasher));
-    }
-}
-
-/// The state in which a function returns. The result is [in hand](super::state::IN_HAND).
-#[derive(Clone, Debug)]
-pub(super) struct Exit {
-    pub shared: Vec<Value>,
-    pub passed: Vec<Value>,
-    pub result: Value,
-    /// A `return` that can give no result.
-    pub empty_return: Option<Site>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Outcome {
-    pub exit: Option<Exit>,
-    pub throws: Throws,
-    pub effects: Effects,
-    pub faults: Vec<Fault>,
-}
+/// How many ways out of a function its caller follows apart.
+const MAX_WAYS_OUT: usize = 8;
 
 /// The storage of a run, to use again.
 #[derive(Debug, Default)]
@@ -147,8 +59,11 @@ pub(super) struct Run<'r, 'p> {
     pub defers_unknown: bool,
     /// Each fault, with the cell and the run of it that found it.
     found: Vec<(CellId, u32, Fault)>,
-    /// The slots used while they differed between paths.
-    ambiguous: FxHashMap<Slot, KeySlot>,
+    pub keys: Keys,
+    /// Each exit so far and its cell, if the caller follows them apart.
+    pub exits: Vec<(CellId, Exit)>,
+    /// The call being made, if it has several ways out, and which of them is being taken.
+    pub fork: Option<(Rc<Outcome>, usize)>,
     /// The closures made here and not yet seen to be called, each as its last capture left it.
     pub uncalled: IndexMap<Site, (Cursor<'p>, Type), FxBuildHasher>,
 }
@@ -156,11 +71,24 @@ pub(super) struct Run<'r, 'p> {
 /// Analyses a function whose flow `buffers` holds. Returns `None` if that takes too much work.
 pub(super) fn solve(root: &mut Root<'_>, entry: &Entry, buffers: &mut Buffers) -> Option<Outcome> {
     let Buffers { flow, solver } = buffers;
-    let (outcome, key_slots) = Run::new(root, entry, flow, solver).finish(Vec::new())?;
-    if key_slots.is_empty() {
-        return Some(outcome);
+    let (mut outcome, Keys { ambiguous: mut key_slots, mut counters }) =
+        Run::new(root, entry, flow, solver).finish(&KeySlots::default())?;
+    if !key_slots.is_empty() {
+        let keys;
+        (outcome, keys) = Run::new(root, entry, flow, solver).finish(&key_slots)?;
+        counters.extend(&keys.counters);
     }
-    Run::new(root, entry, flow, solver).finish(key_slots).map(|(outcome, _)| outcome)
+    // Counting rounds multiplies the work, so it is tried last, and only counts if it all fitted.
+    if !counters.is_empty() && !outcome.faults.is_empty() && root.has_work_to_spare() {
+        key_slots.extend(&counters);
+        let shortfalls = root.shortfalls;
+        if let Some((counted, _)) = Run::new(root, entry, flow, solver).finish(&key_slots)
+            && root.shortfalls == shortfalls
+        {
+            outcome = counted;
+        }
+    }
+    Some(outcome)
 }
 
 impl<'r, 'p> Run<'r, 'p> {
@@ -192,7 +120,9 @@ impl<'r, 'p> Run<'r, 'p> {
             closure: None,
             defers_unknown: false,
             found: Vec::new(),
-            ambiguous: FxHashMap::default(),
+            keys: Keys::default(),
+            exits: Vec::new(),
+            fork: None,
             uncalled: IndexMap::default(),
             root,
             entry,
@@ -200,6 +130,7 @@ impl<'r, 'p> Run<'r, 'p> {
             solver,
             layout,
         };
+        run.state.relations = entry.relations.clone();
         run.take_arguments();
         run.take_registers();
         run.take_process_state();
@@ -300,9 +231,9 @@ impl<'r, 'p> Run<'r, 'p> {
     }
 
     /// Reaches the fixed point. Also returns the slots by which to tell paths apart to confirm it.
-    fn finish(mut self, key_slots: Vec<KeySlot>) -> Option<(Outcome, Vec<KeySlot>)> {
+    fn finish(mut self, key_slots: &KeySlots) -> Option<(Outcome, Keys)> {
         let (program, flow) = (self.root.program, self.flow);
-        self.solver.start(flow, self.state.clone(), key_slots, self.root.is_confirming);
+        self.solver.start(flow, self.state.clone(), key_slots.sorted(), self.root.is_confirming);
         while let Some((cell, state)) = self.solver.next(flow) {
             let node = self.solver.cells[cell as usize].node;
             let instance = flow.instance_of(node);
@@ -328,21 +259,43 @@ impl<'r, 'p> Run<'r, 'p> {
             self.outcome.effects |= Effects::DIVERGES;
         }
 
-        self.found.retain(|(cell, run, _)| self.solver.cells[*cell as usize].runs == *run);
-        let mut seen = FxHashSet::default();
-        self.found.retain(|(.., fault)| {
-            seen.insert((fault.site, fault.operand, fault.problem.rule(), fault.is_caught))
-        });
-        if self.root.is_confirming && !self.found.is_empty() {
-            let witnesses = Witnesses::new(flow, self.solver);
-            self.found.iter_mut().for_each(|(cell, _, fault)| {
-                drop(fault.steps.splice(..0, witnesses.steps_to(*cell)))
-            });
+        self.root.shortfalls += u32::from(self.solver.has_overflowed);
+        if !self.found.is_empty() || self.exits.len() > 1 {
+            self.conclude();
         }
-        self.outcome.faults = self.found.into_iter().map(|(.., fault)| fault).collect();
-        let mut key_slots: Vec<_> = self.ambiguous.into_values().collect();
-        key_slots.sort_unstable();
-        Some((self.outcome, key_slots))
+        Some((self.outcome, self.keys))
+    }
+
+    /// Gives the outcome the faults that stand and the ways out, each with what leads to it.
+    fn conclude(&mut self) {
+        let witnesses = self.root.is_confirming.then(|| Witnesses::new(self.flow, self.solver));
+        let mut seen = FxHashSet::default();
+        for (cell, run, mut fault) in self.found.drain(..) {
+            // The final state of a loop has forgotten its first round, which can fail all the same.
+            if run != self.solver.cells[cell as usize].runs {
+                let is_certain = run == 1 && fault.on_every_path && !fault.is_lint();
+                match &witnesses {
+                    _ if !is_certain || fault.steps.iter().any(Step::is_free_choice) => continue,
+                    Some(witnesses) if witnesses.is_met_in_first_round(cell) => {}
+                    Some(_) => continue,
+                    None => fault = Fault { problem: Problem::WorthALook, operand: None, ..fault },
+                }
+            }
+            let is_hint = matches!(fault.problem, Problem::WorthALook);
+            let rule = fault.problem.rule();
+            if seen.insert((fault.site, fault.operand, rule, fault.is_caught, is_hint)) {
+                fault.steps.splice(..0, witnesses.iter().flat_map(|it| it.steps_to(cell)));
+                self.outcome.faults.push(fault);
+            }
+        }
+        if let Some(witnesses) = witnesses
+            && (2..=MAX_WAYS_OUT).contains(&self.exits.len())
+        {
+            let is_branch = |step: &Step| matches!(step.kind, StepKind::Branch { .. });
+            let last_branch = |cell| witnesses.steps_to(cell).into_iter().rfind(is_branch);
+            self.outcome.ways_out =
+                self.exits.drain(..).map(|(cell, exit)| (exit, last_branch(cell))).collect();
+        }
     }
 
     /// Ends the path here and carries its state to a node.
@@ -372,19 +325,31 @@ impl<'r, 'p> Run<'r, 'p> {
         self.found.push((self.at.cell, self.solver.cells[self.at.cell as usize].runs, fault));
     }
 
+    /// Whether this run of the current node has gone on past a fault.
+    pub fn is_past_fault(&self) -> bool {
+        let now = (self.at.cell, self.solver.cells[self.at.cell as usize].runs);
+        self.found.last().is_some_and(|(cell, run, fault)| {
+            (*cell, *run) == now && fault.on_every_path && !fault.is_lint()
+        })
+    }
+
     /// Notes that the current instruction depends on what a slot holds.
     #[inline]
     pub fn depend_on(&mut self, slot: Slot) {
-        if self.root.is_confirming && self.state.get(slot).ty.is_ambiguous() {
+        // A pointer that has expired on every path may have had a different target on each.
+        let differs = |ty: &Type| ty.is_ambiguous() || ty.holds_expired();
+        if self.root.is_confirming && differs(&self.state.get(slot).ty) {
             self.key_by(slot, false);
         }
     }
 
     /// Keeps apart the paths on which a slot differs, up to here.
     pub fn key_by(&mut self, slot: Slot, by_value: bool) {
-        let until = self.flow.node(self.at.node).component;
-        let key = self.ambiguous.entry(slot).or_insert(KeySlot { until, slot, by_value });
-        (key.until, key.by_value) = (until, key.by_value || by_value);
+        self.keys.ambiguous.note(self.key(slot, by_value));
+    }
+
+    pub fn key(&self, slot: Slot, by_value: bool) -> KeySlot {
+        KeySlot { until: self.flow.node(self.at.node).component, slot, by_value }
     }
 
     /// A value that the current instruction makes.

@@ -13,13 +13,16 @@ use rustc_hash::FxHasher;
 
 use super::fault::Step;
 use super::flow::{Flow, NodeId};
+use super::keys::KeySlot;
 use super::slots::Merges;
 use super::state::State;
 use super::value::Value;
-use crate::types::{Slot, Type};
+use crate::types::Type;
 
 /// How many cells a node may have. Further paths share one more, in which nothing is certain.
-const MAX_CELLS_PER_NODE: usize = 24;
+const MAX_CELLS_PER_NODE: usize = 40;
+/// How many of them constants tell apart. Further paths are told apart only by their types.
+const MAX_CELLS_BY_VALUE: usize = 16;
 /// How many slots tell a node's cells apart.
 const MAX_KEY_SLOTS: usize = 64;
 
@@ -38,22 +41,14 @@ pub(super) struct Cell {
     next_of_node: Option<CellId>,
 }
 
-/// A slot that tells a node's cells apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct KeySlot {
-    /// The last component in which it matters.
-    pub until: u32,
-    pub slot: Slot,
-    /// Whether its constant value matters, besides its type.
-    pub by_value: bool,
-}
-
 /// Reused from function to function.
 #[derive(Debug, Default)]
 pub(super) struct Solver {
     pub cells: Vec<Cell>,
     /// Every edge between cells, if `records_edges`.
     pub edges: Vec<(CellId, CellId)>,
+    /// Whether paths that differ had to share a cell.
+    pub has_overflowed: bool,
     records_edges: bool,
     /// Sorted.
     key_slots: Vec<KeySlot>,
@@ -80,6 +75,7 @@ impl Solver {
         self.queue.clear();
         self.kept.clear();
         self.merges.clear();
+        self.has_overflowed = false;
         self.first_of_node.clear();
         self.first_of_node.resize(flow.nodes.len(), None);
         (self.key_slots, self.records_edges, self.position) = (key_slots, records_edges, (0, 0, 0));
@@ -182,34 +178,40 @@ impl Solver {
         arrival: Option<(CellId, Option<Step>)>,
     ) -> CellId {
         let expired = self.key_slots.partition_point(|key| key.until < flow.node(node).component);
-        let mut hasher = FxHasher::default();
+        let (mut types, mut values) = (FxHasher::default(), FxHasher::default());
         for key in self.key_slots[expired..].iter().take(MAX_KEY_SLOTS) {
             let ty = &state.get(key.slot).ty;
-            hasher.write_u64(ty.shape());
+            types.write_u64(ty.shape());
             if key.by_value {
-                ty.hash_value(&mut hasher);
+                ty.hash_value(&mut values);
             }
         }
-        let key = hasher.finish();
+        let (coarse, fine) = (types.finish(), types.finish() ^ values.finish());
 
-        let newest = self.first_of_node[node as usize];
-        let found = self.cells_of(node).find(|&id| self.cells[id as usize].key == key);
-        found
-            .or_else(|| newest.filter(|_| self.cell_count(node) > MAX_CELLS_PER_NODE))
-            .unwrap_or_else(|| {
-                let id = self.cells.len() as CellId;
-                self.cells.push(Cell {
-                    node,
-                    arrival,
-                    runs: 0,
-                    state: None,
-                    key,
-                    is_queued: false,
-                    next_of_node: newest,
-                });
-                self.first_of_node[node as usize] = Some(id);
-                id
-            })
+        let cell_with = |key| self.cells_of(node).find(|&id| self.cells[id as usize].key == key);
+        if let Some(id) = cell_with(fine) {
+            return id;
+        }
+        let (count, newest) = (self.cell_count(node), self.first_of_node[node as usize]);
+        let key = if count < MAX_CELLS_BY_VALUE { fine } else { coarse };
+        if let Some(id) = cell_with(key) {
+            return id;
+        } else if let Some(id) = newest.filter(|_| count > MAX_CELLS_PER_NODE) {
+            self.has_overflowed = true;
+            return id;
+        }
+        let id = self.cells.len() as CellId;
+        self.cells.push(Cell {
+            node,
+            arrival,
+            runs: 0,
+            state: None,
+            key,
+            is_queued: false,
+            next_of_node: newest,
+        });
+        self.first_of_node[node as usize] = Some(id);
+        id
     }
 }
 

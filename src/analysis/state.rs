@@ -6,7 +6,8 @@
 use super::slots::{Merges, Slots};
 use super::value::{Class, Provenance, Value};
 use crate::types::{
-    Assumption, Detail, Expiry, Fact, Fate, Key, Kinds, Place, Pointer, Site, Slot, Type,
+    Assumption, Detail, Expiry, Fact, Fate, Key, Kinds, Name, Place, Pointer, Relations, Site,
+    Slot, Type,
 };
 
 /// The slot that holds the process's statics and globals, as the fields of a struct.
@@ -20,6 +21,7 @@ pub(super) struct State {
     slots: Slots,
     /// How many local registers there are, if that is known.
     pub allocated: Option<u16>,
+    pub relations: Relations,
     /// How many slots have been visited since the solver last asked.
     pub work: u32,
 }
@@ -37,7 +39,7 @@ pub(super) fn fate_within(outer: Place, fate: impl Fn(&[Key]) -> Fate) -> impl F
 
 impl State {
     pub fn new(slot_count: u32, allocated: Option<u16>) -> Self {
-        Self { slots: Slots::new(slot_count), allocated, work: 0 }
+        Self { slots: Slots::new(slot_count), allocated, relations: Relations::default(), work: 0 }
     }
 
     #[inline]
@@ -101,9 +103,7 @@ impl State {
         });
         // What `ptrlive` said of a pointer is out of date once that pointer's target is affected.
         if !guarded.is_empty() {
-            let is_stale = |assumed: &Assumption| {
-                assumed.fact == Fact::Live && guarded.binary_search(&assumed.place.slot).is_ok()
-            };
+            let is_stale = |assumed: &Assumption| matches!(assumed.fact, Fact::Live(place) if guarded.binary_search(&place.slot).is_ok());
             self.edit_tracked(|_, value| match value.ty.detail() {
                 Detail::Guard(guard) => Some(value.with_type(
                     value.ty.with_guard(guard.filtered(|it| (!is_stale(&it)).then_some(it))),
@@ -227,6 +227,12 @@ impl State {
         self.forget(&captured, |old| Type::of(old.possible() | Kinds::ANY));
     }
 
+    /// Forgets what is known by names that are about to mean other values.
+    pub fn forget_names(&mut self, is_stale: impl Fn(Name) -> bool) {
+        self.relations.forget(&is_stale);
+        self.edit_tracked(|_, value| Some(value.with_type(value.ty.without_names(&is_stale)?)));
+    }
+
     /// Gives the sorted `slots` types that say less, and cuts the links to them.
     pub fn forget(&mut self, slots: &[Slot], ty: impl Fn(&Type) -> Type) {
         let mut was_linked = false;
@@ -255,20 +261,25 @@ impl State {
     pub fn weaken(&mut self, count: u32) {
         self.work += count;
         for slot in 0..count {
-            let weak = self.get(slot).ty.weakened();
+            let ty = &self.get(slot).ty;
+            let weak = if ty.joined_at().is_some() { ty.outline() } else { ty.weakened() };
             self.set_type(Place::of(slot), weak);
         }
     }
 
     /// Narrows the state to the paths on which a guard's assumption holds. Returns whether there
     /// are any.
-    pub fn assume(&mut self, Assumption { place, fact, holds }: Assumption, site: Site) -> bool {
+    pub fn assume(&mut self, Assumption { fact, holds }: Assumption, site: Site) -> bool {
+        let place = match fact {
+            Fact::Related(it) => {
+                return self.relations.assume(if holds { it } else { it.negated() });
+            }
+            Fact::Empty(place) | Fact::Live(place) | Fact::True(place) => place,
+        };
         let ty = self.type_at(place);
-        let narrowed = match (fact, ty.detail()) {
-            (Fact::Empty, _) => ty.narrowed(if holds { Kinds::EMPTY } else { Kinds::ANY }),
-            (Fact::True, _) if ty.truth() == Some(!holds) => Type::NEVER,
-            (Fact::True, _) => ty.clone().with_truth(Some(holds)),
-            (Fact::Live, _) => {
+        let narrowed = match fact {
+            Fact::Empty(_) => ty.narrowed(if holds { Kinds::EMPTY } else { Kinds::ANY }),
+            Fact::Live(_) => {
                 let pointer = ty.as_pointer();
                 let expired = pointer
                     .expired
@@ -286,6 +297,8 @@ impl State {
                     _ => Type::NEVER,
                 }
             }
+            _ if ty.truth() == Some(!holds) => Type::NEVER,
+            _ => ty.clone().with_truth(Some(holds)),
         };
         if narrowed.possible().is_none() {
             return false;
@@ -326,7 +339,7 @@ impl State {
             joined
         });
         self.work += eighths / 8;
-        changed || differs
+        self.relations.join(&other.relations) || changed || differs
     }
 
     /// A type for people to read, in which pointers show their targets' contents.

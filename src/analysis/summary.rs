@@ -35,6 +35,10 @@ impl Effects {
         self.0 & other.0 != 0
     }
 
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     pub fn only(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
@@ -85,6 +89,15 @@ pub(super) struct Throws {
 }
 
 impl Throws {
+    /// The same exceptions as another process gets them, with nothing certain of their values.
+    pub fn foreign(&self) -> Self {
+        let weak = |it: &Exception| Exception {
+            payload: it.payload.weakened().map_sources(&|_| Sources::NONE),
+            ..*it
+        };
+        Self { thrown: self.thrown.iter().map(weak).collect(), ..*self }
+    }
+
     pub fn add(&mut self, exception: Exception) {
         let has_room = self.thrown.len() < MAX_DISTINCT;
         match self.thrown.iter_mut().find(|known| known.tag == exception.tag) {

@@ -66,6 +66,28 @@ impl<'a> Witnesses<'a> {
         steps
     }
 
+    /// Whether every path into a cell's loop either leaves it again or comes to the cell.
+    pub fn is_met_in_first_round(&self, mut cell: CellId) -> bool {
+        let (component, mut later) = (self.node(cell).component, FxHashSet::default());
+        let is_outside = |cell: &CellId| self.node(*cell).component != component;
+        if self.solver.cell_count(self.solver.cells[cell as usize].node) > 1 {
+            return false;
+        }
+        while let Some((from, step)) =
+            self.solver.cells[cell as usize].arrival.filter(|(from, _)| !is_outside(from))
+        {
+            later.insert(cell);
+            let has_other_way = step.is_some_and(|step| step.is_free_choice())
+                && !self.graph.successors(from).iter().any(is_outside)
+                && !self.rejoins(from, cell, &later);
+            if has_other_way || later.len() > MAX_SEARCH {
+                return false;
+            }
+            cell = from;
+        }
+        true
+    }
+
     /// How to show the step from one cell to the next, if at all.
     fn shown(
         &self,

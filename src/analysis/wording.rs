@@ -182,7 +182,8 @@ impl Draft<'_> {
                     .help("pass a copy of its target instead")
             }
             Problem::Expired(expiry) => {
-                let cause = match wording.program.instruction(expiry.site).op {
+                let expired_by = wording.program.instruction(expiry.site).op;
+                let cause = match expired_by {
                     Op::Delete => "its target is deleted here",
                     Op::Return | Op::Tailcall => "its target dies with the frame here",
                     Op::Send => "sending this expires it",
@@ -191,12 +192,13 @@ impl Draft<'_> {
                 };
                 let finding =
                     self.say(format!("{name} {is} an expired pointer")).label("followed here");
-                self.at(finding, Some(expiry.site), cause).help(
-                    "make the pointer again, keep its target alive, or test it with `ptrlive`",
-                )
+                self.at(finding, Some(expiry.site), cause).help(match expired_by {
+                    Op::Send => "send a copy of the target instead",
+                    _ => "make the pointer again, keep its target alive, or test it with `ptrlive`",
+                })
             }
-            Problem::OutOfRange { set, index, count, needed } => {
-                self.out_of_range(set, index, count, needed)
+            Problem::OutOfRange { set, index, count, needed, leaves_gap } => {
+                self.out_of_range(set, index, count, needed, leaves_gap)
             }
             Problem::SlotOutOfRange { slot, count } => self
                 .say(format!("the closure has {count} registers, so it has no slot {slot}"))
@@ -278,9 +280,17 @@ impl Draft<'_> {
             Problem::LeaveOutsideBlock => self
                 .say("`leave` stands in a function, with no block to leave")
                 .help("use `return`"),
-            Problem::ZeroDivisor(made) => self
-                .history(self.say(format!("the divisor {name} counts as zero")), made, "made here")
-                .help("the kernel refuses any divisor strictly between -1 and 1"),
+            Problem::ZeroDivisor { made, is_fraction } => {
+                let (verb, help) = match is_fraction {
+                    true => {
+                        ("counts as", "the kernel refuses any divisor strictly between -1 and 1")
+                    }
+                    false => ("is", "test it before dividing, or catch the exception"),
+                };
+                let finding =
+                    self.say(format!("the divisor {name} {verb} zero")).label("divided by this");
+                self.history(finding, made, "made here").help(help)
+            }
             Problem::Index { size: Some(0), of, .. } if *op != Op::Vinsert => self
                 .say(format!("`{op}` finds the {of} empty"))
                 .help("put something in it first, or test its length"),
@@ -334,6 +344,13 @@ impl Draft<'_> {
             Problem::EmptySwap => self
                 .say(format!("{name} is empty, so this `swap` only moves a value"))
                 .help("use `move`"),
+            Problem::UnusedTry(opened) => self
+                .history(
+                    self.say("the function can return with a `try` pending"),
+                    opened,
+                    "opened here",
+                )
+                .help("the next `try` would fail: open one only where an `enter` follows"),
             Problem::Widths(left, right) => self
                 .say(format!("`{op}` combines {left} bits with {right}"))
                 .note(format!("the result has the left operand's {left}")),
@@ -393,7 +410,14 @@ impl Draft<'_> {
         }
     }
 
-    fn out_of_range(&self, set: Set, index: i64, count: u32, needed: u32) -> Finding {
+    fn out_of_range(
+        &self,
+        set: Set,
+        index: i64,
+        count: u32,
+        needed: u32,
+        leaves_gap: bool,
+    ) -> Finding {
         let program = self.wording.program;
         if set != Set::Local || index < 0 {
             return self
@@ -411,8 +435,8 @@ impl Draft<'_> {
                 let finding = finding
                     .related(first.span, "allocated here")
                     .help(format!("the function needs {needed} registers: allocate `%{needed}`"));
-                // A handler may be counting on the exception.
-                if program.caught_tags.contains(&Tag::Exception.into()) {
+                // A gap suggests a mistyped register, and a handler may be counting on the exception.
+                if leaves_gap || program.caught_tags.contains(&Tag::Exception.into()) {
                     finding
                 } else {
                     with_new_count(finding, first, self.wording.text, needed)

@@ -133,6 +133,8 @@ rules! {
         UselessCheck "useless-check",
         /// A `swap` has an empty operand.
         EmptySwap "empty-swap",
+        /// A function returns with a `try` that no `enter` has used.
+        UnusedTry "unused-try",
         /// Two bit strings of different widths are combined.
         WidthMismatch "width-mismatch",
         /// Nothing up to the start of the process catches a thrown exception.

@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
-use super::{Key, Place, Site, Type, Vector};
+use super::{Key, Kinds, Name, Place, Relation, Site, Type, Vector};
 use crate::symbol::Symbol;
 
 /// How many targets a pointer keeps apart, or functions a callable value.
 const MAX_ALTERNATIVES: usize = 4;
+/// How many different literals are remembered of one value.
+const MAX_LITERALS: usize = 16;
+/// How much one arm of a guard can say.
+const MAX_ASSUMPTIONS: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Detail {
@@ -18,8 +22,17 @@ pub(crate) enum Detail {
     Literal(Symbol),
     /// The length of a text, or the width of a bit string.
     Size(u32),
-    /// One of the four above on every path, but not the same.
+    /// A literal text.
+    Text {
+        contents: Symbol,
+        length: u32,
+    },
+    /// One of the five above on every path, but not the same.
     Several,
+    /// Like `Several`, and one of these literals. Sorted.
+    Among(Arc<Vec<Symbol>>),
+    /// A value that [relations](super::Relation) can speak of, and what else is known of it.
+    Named(Arc<(Name, Detail)>),
     Guard(Arc<Guard>),
     Pointer(Arc<Pointer>),
     /// The register is a reference to another, which `capture` made. Without a place, we have
@@ -41,16 +54,29 @@ pub(crate) struct Guard {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Assumption {
-    pub place: Place,
     pub fact: Fact,
     pub holds: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Fact {
-    Empty,
-    Live,
-    True,
+    Empty(Place),
+    Live(Place),
+    True(Place),
+    Related(Relation),
+}
+
+impl Fact {
+    pub fn place_mut(&mut self) -> Option<&mut Place> {
+        match self {
+            Self::Empty(place) | Self::Live(place) | Self::True(place) => Some(place),
+            Self::Related(_) => None,
+        }
+    }
+
+    pub fn place(mut self) -> Option<Place> {
+        self.place_mut().copied()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -87,6 +113,8 @@ pub(crate) struct Callable {
     pub functions: Vec<Symbol>,
     pub registers: Record,
     pub register_count: Option<u16>,
+    /// Whether data decides which function it calls, and not the path taken.
+    pub is_mixed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -116,9 +144,19 @@ pub(crate) struct Joined {
 }
 
 impl Guard {
-    pub fn testing(place: Place, fact: Fact) -> Self {
-        let assume = |holds| vec![Assumption { place, fact, holds }];
-        Self { if_true: assume(true), if_false: assume(false) }
+    pub fn testing(fact: Fact) -> Self {
+        let mut guard = Self::default();
+        guard.extend(fact);
+        guard
+    }
+
+    /// Adds a fact that holds just when the condition is true.
+    pub fn extend(&mut self, fact: Fact) {
+        for (assumptions, holds) in [(&mut self.if_true, true), (&mut self.if_false, false)] {
+            if assumptions.len() < MAX_ASSUMPTIONS {
+                assumptions.push(Assumption { fact, holds });
+            }
+        }
     }
 
     pub fn negated(self) -> Self {
@@ -128,7 +166,7 @@ impl Guard {
     /// The guard of a conjunction, whose being false says nothing.
     pub fn and(mut self, other: Self) -> Self {
         self.if_true.extend(other.if_true);
-        self.if_true.truncate(2 * MAX_ALTERNATIVES);
+        self.if_true.truncate(MAX_ASSUMPTIONS);
         Self { if_true: self.if_true, if_false: Vec::new() }
     }
 }
@@ -263,10 +301,54 @@ impl Detail {
         }
     }
 
+    /// Whether it refers to something outside the value, and so can go out of date.
+    pub(super) fn is_link(&self) -> bool {
+        matches!(self, Self::Pointer(_) | Self::Shared(_) | Self::Guard(_) | Self::Named(_))
+    }
+
+    /// The kind of container whose contents it gives, if it does.
+    pub(super) fn container(&self) -> Option<Kinds> {
+        match self {
+            Self::Vector(_) => Some(Kinds::VECTOR),
+            Self::Struct(_) => Some(Kinds::STRUCT),
+            _ => None,
+        }
+    }
+
+    /// What is known apart from any name.
+    pub fn unnamed(&self) -> &Self {
+        match self {
+            Self::Named(named) => &named.1,
+            _ => self,
+        }
+    }
+
+    /// The literals that it is one of, if those are known.
+    pub fn literals(&self) -> Option<&[Symbol]> {
+        match self.unnamed() {
+            Self::Literal(contents) | Self::Text { contents, .. } => {
+                Some(std::slice::from_ref(contents))
+            }
+            Self::Among(literals) => Some(literals),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a constant on every path, but not the same.
+    pub fn is_several(&self) -> bool {
+        matches!(self.unnamed(), Self::Several | Self::Among(_))
+    }
+
     fn is_constant(&self) -> bool {
         matches!(
             self,
-            Self::Integer(_) | Self::Float(_) | Self::Literal(_) | Self::Size(_) | Self::Several
+            Self::Integer(_)
+                | Self::Float(_)
+                | Self::Literal(_)
+                | Self::Size(_)
+                | Self::Text { .. }
+                | Self::Several
+                | Self::Among(_)
         )
     }
 
@@ -275,6 +357,20 @@ impl Detail {
             _ if self == other => self.clone(),
             // Writing to what may be a reference can change another register, so that must not be forgotten.
             (Self::Shared(_), _) | (_, Self::Shared(_)) => Self::Shared(None),
+            (Self::Named(a), Self::Named(b)) if a.0 == b.0 => {
+                Self::Named(Arc::new((a.0, a.1.join(&b.1))))
+            }
+            (Self::Named(_), _) | (_, Self::Named(_)) => self.unnamed().join(other.unnamed()),
+            (Self::Literal(_) | Self::Among(_), Self::Literal(_) | Self::Among(_)) => {
+                let [a, b] = [self, other].map(|it| it.literals().unwrap_or_default());
+                Some(union(a, b))
+                    .filter(|all| all.len() <= MAX_LITERALS)
+                    .map_or(Self::Several, |all| Self::Among(Arc::new(all)))
+            }
+            (
+                Self::Size(a) | Self::Text { length: a, .. },
+                Self::Size(b) | Self::Text { length: b, .. },
+            ) if a == b => Self::Size(*a),
             _ if self.is_constant() && other.is_constant() => Self::Several,
             (Self::Pointer(a), Self::Pointer(b)) => {
                 let mut targets = union(&a.targets, &b.targets);
@@ -302,6 +398,7 @@ impl Detail {
                     functions,
                     registers,
                     register_count: common(a.register_count, b.register_count),
+                    is_mixed: a.is_mixed || b.is_mixed,
                 }))
             }
             (Self::Exception(a), Self::Exception(b)) => Self::Exception(Arc::new(Exception {
@@ -331,7 +428,10 @@ impl Detail {
                 untracked: true,
                 expired: None,
             })),
-            Self::Callable(callable) if callable.functions.len() > 1 => Self::None,
+            Self::Callable(mut callable) if callable.functions.len() > 1 => {
+                Arc::make_mut(&mut callable).is_mixed = true;
+                Self::Callable(callable)
+            }
             Self::Process(mut process) if process.joined.maybe_not => {
                 Arc::make_mut(&mut process).joined.at = None;
                 Self::Process(process)

@@ -50,6 +50,8 @@ impl Kinds {
     pub const NUMBER: Self = Self::INTEGER.or(Self::FLOAT);
     /// Functions and closures.
     pub const CALLABLE: Self = Self::FUNCTION.or(Self::CLOSURE);
+    /// What has no other value within it, and names none.
+    pub const PLAIN: Self = Self(Self::VECTOR.0 - 1);
     /// What the kernel refuses to copy.
     pub const UNCOPYABLE: Self = Self::EXCEPTION.or(Self::REQUEST).or(Self::PORT);
     /// What the kernel can copy.

@@ -11,12 +11,18 @@ impl Type {
     /// The type of a register that has this type on some paths and `other` on the rest.
     #[must_use]
     pub fn join(&self, other: &Self) -> Self {
+        let truth = self.truth.filter(|_| self.truth == other.truth);
         let contents = match (self.has_value(), other.has_value()) {
             (_, false) => self.clone(),
             (false, _) => other.clone(),
-            _ => self
-                .with_detail(self.detail.join(&other.detail))
-                .with_truth(self.truth.filter(|_| self.truth == other.truth)),
+            // A container's contents stay known, in case it turns out to be the container.
+            _ if self.detail.container().is_some() && other.is_plain() => {
+                self.clone().with_truth(truth)
+            }
+            _ if other.detail.container().is_some() && self.is_plain() => {
+                other.clone().with_truth(truth)
+            }
+            _ => self.with_detail(self.detail.join(&other.detail)).with_truth(truth),
         };
         Self {
             possible: self.possible | other.possible,
@@ -25,6 +31,11 @@ impl Type {
             sources: self.sources.or(other.sources),
             ..contents
         }
+    }
+
+    fn is_plain(&self) -> bool {
+        (Kinds::PLAIN | Kinds::EMPTY).contains(self.possible)
+            && !matches!(self.detail, Detail::Shared(_))
     }
 
     /// The type of a value that is one or the other, without saying which on any path: an element
@@ -67,7 +78,11 @@ impl Type {
             return Self::of(possible);
         }
         let numeric = self.numeric && possible.contains(Kinds::NUMBER);
-        Self { possible, certain: self.certain & accepted, numeric, ..self.clone() }.settled()
+        let rest = match self.detail.container() {
+            Some(kind) if !possible.contains(kind) => self.outline().with_truth(self.truth),
+            _ => self.clone(),
+        };
+        Self { possible, certain: self.certain & accepted, numeric, ..rest }.settled()
     }
 
     /// Like [`Self::narrowed`], but after a fault too: as if the value had been right.
@@ -110,7 +125,7 @@ impl Type {
     pub(crate) fn is_ambiguous(&self) -> bool {
         let differs_here = match &self.detail {
             Detail::Pointer(pointer) => pointer.is_ambiguous(),
-            Detail::Callable(callable) => callable.functions.len() > 1,
+            Detail::Callable(callable) => callable.functions.len() > 1 && !callable.is_mixed,
             Detail::Process(process) => process.joined.at.is_some() && process.joined.maybe_not,
             _ => false,
         };
@@ -119,18 +134,28 @@ impl Type {
         differs_here || kinds_differ || self.detail.any_part(Self::is_ambiguous)
     }
 
+    /// Whether it is or holds a pointer that has expired on some path.
+    pub(crate) fn holds_expired(&self) -> bool {
+        matches!(&self.detail, Detail::Pointer(pointer) if pointer.expired.is_some())
+            || self.detail.any_part(Self::holds_expired)
+    }
+
     /// Whether its value or size is known on each path, but differs between them.
     #[inline]
     pub(crate) fn has_several_values(&self) -> bool {
         match &self.detail {
             Detail::Vector(vector) => vector.has_several_lengths,
-            detail => matches!(detail, Detail::Several),
+            detail => detail.is_several(),
         }
     }
 
     #[must_use]
     pub(crate) fn without_several_values(self) -> Self {
-        if self.detail == Detail::Several { Self { detail: Detail::None, ..self } } else { self }
+        if matches!(self.detail, Detail::Several | Detail::Among(_)) {
+            Self { detail: Detail::None, ..self }
+        } else {
+            self
+        }
     }
 
     /// Hashes its value or size, where that is known.

@@ -20,6 +20,8 @@ fn any_type() -> impl Strategy<Value = Type> {
     let leaf = prop_oneof![
         kinds().prop_map(Type::of),
         (0..2i64).prop_map(Type::integer),
+        prop::sample::select(&Tag::ALL[..3])
+            .prop_map(|atom| Type::literal(Kinds::ATOM, atom.into())),
         prop::option::of(7..9u32).prop_map(|width| Type::sized(Kinds::BITS, width)),
         prop::option::of(0..2u32).prop_map(|slot| Type::shared(slot.map(Place::of))),
     ];
@@ -32,6 +34,8 @@ fn any_type() -> impl Strategy<Value = Type> {
         prop_oneof![
             (inner.clone(), prop::option::of(0..3u32))
                 .prop_map(|(element, length)| Type::vector(element, length)),
+            prop::collection::vec(inner.clone(), 0..3)
+                .prop_map(|items| Type::of(Kinds::VECTOR).with_items(items)),
             (inner.clone(), prop::option::of(0..7u32))
                 .prop_map(|(to, slot)| Type::pointer(&to, slot.map(Place::of))),
             inner.clone().prop_map(|ty| ty.exported(Expiry { site: Site(1), foreign: false })),
@@ -41,6 +45,7 @@ fn any_type() -> impl Strategy<Value = Type> {
                     functions: vec![name.into()],
                     registers: record(1, Type::of(captured)),
                     register_count: None,
+                    is_mixed: false,
                 };
                 Type::of(Kinds::CLOSURE).with_detail(Detail::Callable(Arc::new(callable)))
             }),

@@ -101,12 +101,12 @@ impl Fate {
 }
 
 impl Type {
-    /// Applies `change` to each pointer, reference and guard within the type. Returns `None` if it
+    /// Applies `change` to each pointer, reference, guard and name within the type. Returns `None` if it
     /// changed none.
     pub(crate) fn map_links(&self, change: &mut impl FnMut(&Self) -> Option<Self>) -> Option<Self> {
         match self.detail {
             _ if !self.has_links => None,
-            Detail::Pointer(_) | Detail::Shared(_) | Detail::Guard(_) => change(self),
+            _ if self.detail.is_link() => change(self),
             _ => {
                 let mut changed = false;
                 let detail = self.detail.map_parts(|part| {
@@ -129,7 +129,8 @@ impl Type {
                 .if_true
                 .iter()
                 .chain(&guard.if_false)
-                .for_each(|assumed| visit(&assumed.place)),
+                .filter_map(|assumed| assumed.fact.place())
+                .for_each(|place| visit(&place)),
             detail => detail.for_each_part(|part| part.for_each_link(visit)),
         }
     }
@@ -148,14 +149,7 @@ impl Type {
                 }
                 Fate::Destroyed(_) | Fate::Lost => Some(link.with_detail(Detail::Shared(None))),
             },
-            Detail::Guard(guard) => {
-                Some(link.with_guard(guard.filtered(|assumed| match fate(&assumed.place) {
-                    Fate::Untouched => Some(assumed),
-                    Fate::Changed if assumed.fact != Fact::True => Some(assumed),
-                    Fate::Renamed(place) => Some(Assumption { place, ..assumed }),
-                    _ => None,
-                })))
-            }
+            Detail::Guard(guard) => Some(link.with_guard(guard.filtered(|it| it.relinked(fate)))),
             _ => None,
         })
     }
@@ -180,7 +174,7 @@ impl Type {
                 untracked: false,
                 expired: Some(expiry),
             }),
-            Detail::Shared(_) | Detail::Guard(_) => self.outline(),
+            Detail::Shared(_) | Detail::Guard(_) | Detail::Named(_) => self.outline(),
             Detail::Process(mut process) => {
                 Arc::make_mut(&mut process).is_self = false;
                 self.with_detail(Detail::Process(process))
@@ -218,6 +212,20 @@ impl Pointer {
         new.targets.sort_unstable();
         new.targets.dedup();
         new
+    }
+}
+
+impl Assumption {
+    fn relinked(mut self, fate: &impl Fn(&Place) -> Fate) -> Option<Self> {
+        let is_about_value = matches!(self.fact, Fact::True(_));
+        let Some(place) = self.fact.place_mut() else { return Some(self) };
+        match fate(place) {
+            Fate::Untouched => {}
+            Fate::Changed if !is_about_value => {}
+            Fate::Renamed(renamed) => *place = renamed,
+            _ => return None,
+        }
+        Some(self)
     }
 }
 

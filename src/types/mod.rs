@@ -13,6 +13,7 @@ mod lattice;
 mod laws;
 mod links;
 mod nested;
+mod relations;
 mod vector;
 
 use std::sync::Arc;
@@ -22,6 +23,7 @@ pub(crate) use self::detail::{
 };
 pub use self::kinds::Kinds;
 pub(crate) use self::links::{Fate, Key, Place, Site, Slot};
+pub(crate) use self::relations::{Name, Relation, Relations, Term};
 use self::vector::Vector;
 use crate::symbol::Symbol;
 
@@ -152,7 +154,7 @@ impl Type {
     }
 
     pub(crate) fn record(record: Record) -> Self {
-        Self::of(Kinds::STRUCT).with_detail(Detail::Struct(Arc::new(record)))
+        Self::of(Kinds::STRUCT).with_record(record)
     }
 
     pub(crate) fn exception(exception: Exception) -> Self {
@@ -205,7 +207,7 @@ impl Type {
 
     pub(crate) fn as_literal(&self) -> Option<Symbol> {
         match self.detail {
-            Detail::Literal(contents) => Some(contents),
+            Detail::Literal(contents) | Detail::Text { contents, .. } => Some(contents),
             _ => None,
         }
     }
@@ -213,7 +215,7 @@ impl Type {
     /// The length of a text or vector, or the width of a bit string.
     pub(crate) fn size(&self) -> Option<u32> {
         match &self.detail {
-            Detail::Size(size) => Some(*size),
+            Detail::Size(size) | Detail::Text { length: size, .. } => Some(*size),
             Detail::Vector(vector) => vector.length,
             _ => None,
         }
@@ -232,8 +234,7 @@ impl Type {
     /// The same kinds with another detail, cut down to the limits on size.
     #[must_use]
     pub(crate) fn with_detail(&self, detail: Detail) -> Self {
-        let mut has_links =
-            matches!(detail, Detail::Pointer(_) | Detail::Shared(_) | Detail::Guard(_));
+        let mut has_links = detail.is_link();
         let (mut depth, mut weight) = (0, 0u16);
         detail.for_each_part(|part| {
             has_links |= part.has_links;
@@ -262,9 +263,11 @@ impl Type {
     #[must_use]
     pub(crate) fn without_contents(&self) -> Self {
         match self.detail {
-            Detail::Pointer(_) | Detail::Shared(_) | Detail::Literal(_) | Detail::Process(_) => {
-                self.clone()
-            }
+            Detail::Pointer(_)
+            | Detail::Shared(_)
+            | Detail::Literal(_)
+            | Detail::Text { .. }
+            | Detail::Process(_) => self.clone(),
             _ => self.outline(),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Detail, Key, Kinds, Record, Sources, Type};
+use super::{Detail, Joined, Key, Kinds, Process, Record, Site, Sources, Type};
 
 impl Type {
     /// A part of this value of which only its `kinds` are known.
@@ -20,7 +20,31 @@ impl Type {
 
     #[must_use]
     pub(crate) fn with_record(&self, record: Record) -> Self {
-        self.with_detail(Detail::Struct(Arc::new(record))).with_truth(None)
+        // A struct is true if it has a field.
+        let truth = match record.parts().any(|field| !field.possible.contains(Kinds::EMPTY)) {
+            true => Some(true),
+            false => (!record.parts().any(Self::has_value)).then_some(false),
+        };
+        self.with_detail(Detail::Struct(Arc::new(record))).with_truth(truth)
+    }
+
+    /// Where this process was joined, if it is on every path.
+    pub(crate) fn joined_at(&self) -> Option<Site> {
+        match &self.detail {
+            Detail::Process(process) => process.joined.at.filter(|_| !process.joined.maybe_not),
+            _ => None,
+        }
+    }
+
+    /// This process, once joined.
+    #[must_use]
+    pub(crate) fn with_joined(&self, site: Site) -> Self {
+        let joined = Joined { at: Some(site), maybe_not: false };
+        let process = match &self.detail {
+            Detail::Process(process) => Process { joined, ..Process::clone(process) },
+            _ => Process { entry: None, result: Self::ANYTHING, joined, is_self: false },
+        };
+        self.with_detail(Detail::Process(Arc::new(process)))
     }
 
     /// The part at `key`.

@@ -32,6 +32,10 @@ impl Callee {
         }
     }
 
+    fn is_mixed(&self) -> bool {
+        matches!(self, Self::Value(value) if matches!(value.ty.detail(), Detail::Callable(it) if it.is_mixed))
+    }
+
     /// The value, if it may be a closure.
     pub fn closure(&self) -> Option<&Fetched> {
         match self {
@@ -73,21 +77,22 @@ impl<'p> Run<'_, 'p> {
         if let Some(given) = self.pending_frame(None).filter(|&given| {
             given < least || expected.is_some_and(|expected| given != expected.max(least))
         }) {
-            let frame = self.state.get(self.layout.frame).provenance;
-            self.fault(
-                Some(position),
-                Problem::Arity {
-                    function,
-                    given,
-                    expected: expected.unwrap_or(0).max(least),
-                    frame,
-                },
-                None,
-                true,
-            );
+            self.report_arity(function, given, expected.unwrap_or(0).max(least), None);
             return (Callee::Named(function), None);
         }
         (Callee::Named(function), self.full_frame())
+    }
+
+    pub(super) fn report_arity(
+        &mut self,
+        function: Symbol,
+        given: u16,
+        expected: u16,
+        tag: Option<Tag>,
+    ) {
+        let frame = self.state.get(self.layout.frame).provenance;
+        let position = self.at.instruction.operands.len() - 1;
+        self.fault(Some(position), Problem::Arity { function, given, expected, frame }, tag, true);
     }
 
     pub(super) fn call(&mut self, target: Target) -> Option<Value> {
@@ -122,6 +127,16 @@ impl<'p> Run<'_, 'p> {
                 self.invoke_known(function, callee, arguments, wants_result)
             }
             ([], _) | (_, None) => Some(self.invoke_unknown(callee)),
+            (functions, Some(arguments)) if callee.is_mixed() => {
+                let conflicts = functions.iter().map(|&function| {
+                    let call = self.prepare(function, arguments.clone())?;
+                    call.conflict.filter(|_| !call.summary.effects.has(Effects::DIVERGES))
+                });
+                if let Some(mut all) = conflicts.collect::<Option<Vec<_>>>() {
+                    self.report_conflict(all.swap_remove(0));
+                }
+                Some(self.invoke_unknown(callee))
+            }
             (functions, Some(arguments)) => {
                 // What each closure holds is known only when its path is followed apart.
                 if callee.closure().is_some() && !self.root.is_confirming {
@@ -153,7 +168,12 @@ impl<'p> Run<'_, 'p> {
 
     fn invoke_unknown(&mut self, callee: &Callee) -> Returned {
         self.forget_closure(callee);
-        self.suffer(Effects::ALL);
+        let is_silent = matches!(callee, Callee::Value(_)) && !self.root.program.values_can_send;
+        self.suffer(if is_silent {
+            Effects::ALL.without(Effects::UNKNOWN_SENDS)
+        } else {
+            Effects::ALL
+        });
         self.raise_unknown();
         Returned { result: self.made(Type::UNKNOWN), empty_return: None }
     }
@@ -175,6 +195,14 @@ impl<'p> Run<'_, 'p> {
         let specialised = (needs_inside || self.gains_from_inside(&call))
             .then(|| self.call_inside(&call, callee, wants_result))
             .flatten();
+        // Only confirming follows a recursive call.
+        if !self.root.is_confirming
+            && specialised.is_none()
+            && self.root.would_recurse(call.body)
+            && (call.summary.effects.has(Effects::PROCESS_STATE) || self.may_misuse_argument(&call))
+        {
+            self.fault(None, Problem::WorthALook, None, false);
+        }
         let returned = specialised
             .unwrap_or_else(|| self.call_by_summary(&call, callee))
             .filter(|_| self.is_live)?;
@@ -218,7 +246,7 @@ impl<'p> Run<'_, 'p> {
     /// Whether analysing the callee with these very arguments could say more than its summary.
     pub(super) fn gains_from_inside(
         &self,
-        Call { body, summary, arguments, conflict }: &Call<'_>,
+        call @ Call { body, summary, arguments, conflict }: &Call<'_>,
     ) -> bool {
         let is_informative = |(index, slot)| {
             let Value { ty, linked, .. } = self.state.get(slot);
@@ -226,11 +254,9 @@ impl<'p> Run<'_, 'p> {
                 .needs
                 .get(index)
                 .map_or(Kinds::ANY, |(needs, _): &(Type, _)| needs.possible());
-            let is_constant = !matches!(ty.detail(), Detail::None | Detail::Several);
+            let is_constant = *ty.detail() != Detail::None && !ty.detail().is_several();
             *linked
                 || ty.is_compound()
-                || (ty.possible() != Kinds::ANY
-                    && !ty.misfit(summary.demands.safe(index)).is_none())
                 || (is_constant && summary.demands.by_value & Sources::bit(index) != 0)
                 || (summary.is_polymorphic && !ty.possible().contains(needs))
         };
@@ -240,6 +266,15 @@ impl<'p> Run<'_, 'p> {
             || (summary.effects.has(Effects::PROCESS_STATE)
                 && self.state.get(PROCESS).ty.is_compound())
             || arguments.clone().enumerate().any(is_informative)
+            || self.may_misuse_argument(call)
+    }
+
+    /// Whether the callee has a use that an argument does not fit, on some path.
+    fn may_misuse_argument(&self, Call { summary, arguments, .. }: &Call<'_>) -> bool {
+        arguments.clone().enumerate().any(|(index, slot)| {
+            let ty = &self.state.get(slot).ty;
+            ty.possible() != Kinds::ANY && !ty.misfit(summary.demands.safe(index)).is_none()
+        })
     }
 
     fn call_by_summary(&mut self, call: &Call<'_>, callee: &Callee) -> Option<Returned> {
@@ -341,6 +376,9 @@ impl<'p> Run<'_, 'p> {
                 pointee.filter(|&needed| is_narrower(ty.as_pointer().pointee.possible(), needed));
             if is_narrower(given, needed) {
                 self.state.refine(slot, self.at.site, |peer| peer.corrected(needed));
+            }
+            if let Some(site) = needs.joined_at().filter(|_| given == Kinds::PID) {
+                self.state.refine(slot, self.at.site, |peer| peer.with_joined(site));
             }
             if let Some(pointee) = pointee {
                 self.state.refine(slot, self.at.site, |peer| peer.with_pointee_corrected(pointee));

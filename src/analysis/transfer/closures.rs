@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use super::containers::PartFate;
-use crate::analysis::fault::Problem;
-use crate::analysis::run::{Entry, Manner, Registers, Run};
+use crate::analysis::boundary::{Entry, Manner, Registers};
+use crate::analysis::fault::{Problem, Step};
+use crate::analysis::run::Run;
 use crate::analysis::summary::Effects;
 use crate::analysis::value::{Provenance, Value};
 use crate::ir::MIN_CLOSURE_REGISTERS;
 use crate::isa::{Op, Tag};
-use crate::types::{Callable, Detail, Key, Kinds, Place, Record, Type};
+use crate::types::{Callable, Detail, Key, Kinds, Place, Record, Relations, Type};
 
 /// How many of a function's closures are checked without a call.
 const MAX_UNCALLED: usize = 64;
@@ -26,6 +27,7 @@ impl Run<'_, '_> {
                 .allocated
                 .filter(|_| is_closure)
                 .map(|count| count.max(MIN_CLOSURE_REGISTERS)),
+            is_mixed: false,
         };
         let kind = if is_closure { Kinds::CLOSURE } else { Kinds::FUNCTION };
         self.made(Type::of(kind).with_detail(Detail::Callable(Arc::new(callable))))
@@ -47,7 +49,8 @@ impl Run<'_, '_> {
         let mut value = match self.at.instruction.op {
             Op::Capturecopy => {
                 let source = self.fetch_copyable(2);
-                self.made(source.ty)
+                let ty = self.named(2, &source);
+                self.made(ty)
             }
             Op::Capturemove => {
                 let source = self.fetch(2);
@@ -89,11 +92,7 @@ impl Run<'_, '_> {
             };
             // More may yet be captured, and what is shared may change.
             let registers = callable.registers.map(|ty| {
-                if ty.has_value() && !ty.has_links() {
-                    ty.narrowed(Kinds::ANY)
-                } else {
-                    Type::ANYTHING
-                }
+                if ty.has_value() { ty.unlinked().narrowed(Kinds::ANY) } else { Type::ANYTHING }
             });
             let closure = closure.with_detail(Detail::Callable(Arc::new(Callable {
                 registers,
@@ -107,19 +106,45 @@ impl Run<'_, '_> {
                 more_arguments: true,
                 ..Manner::of_call(body)
             };
-            let Some(outcome) =
-                self.root.specialise(Entry { function: body, shared, arguments, manner })
-            else {
-                continue;
-            };
+            let relations = Relations::default();
+            let entry = Entry { function: body, shared, arguments, relations, manner };
+            let Some(outcome) = self.root.specialise(entry) else { continue };
             self.at = cursor;
+            // Which arm runs first is up to its callers, where the calls that we follow are checked.
             for fault in outcome.faults.iter().filter(|fault| {
                 matches!(fault.problem, Problem::Mismatch(_) | Problem::Argument { .. })
+                    && !fault.steps.iter().any(Step::is_free_choice)
             }) {
                 let may_be_caught =
                     fault.tag.is_some_and(|tag| program.caught_tags.contains(&tag.into()));
                 self.adopt(fault, None, may_be_caught);
             }
+        }
+    }
+
+    /// A register that dies with the frame lives on in a closure that shares it. Where the result
+    /// holds the only such closure, the value is now that closure's own.
+    pub(super) fn bequeath(&self, result: &mut Value) {
+        if self.entry.manner.registers != Registers::None || !result.ty.has_links() {
+            return;
+        }
+        let mut linked = Vec::new();
+        let survivors = self.layout.shared.clone().map(|slot| &self.state.get(slot).ty);
+        for ty in survivors.chain([&result.ty]) {
+            ty.for_each_link(&mut |place| linked.push(place.slot));
+        }
+        let is_sole_heir = |owner: &Place| {
+            self.layout.locals.contains(&owner.slot)
+                && linked.iter().filter(|&&slot| slot == owner.slot).count() == 1
+        };
+        let inherit = &mut |link: &Type| match link.detail() {
+            Detail::Shared(Some(owner)) if is_sole_heir(owner) => {
+                Some(self.state.type_at(**owner).unlinked()).filter(Type::has_value)
+            }
+            _ => None,
+        };
+        if let Some(ty) = result.ty.map_links(inherit) {
+            result.ty = ty;
         }
     }
 

@@ -10,7 +10,8 @@ use crate::analysis::value::Provenance;
 use crate::ir::Operand;
 use crate::ir::escape::{self, Escapes};
 use crate::isa::{Op, Tag, Yields};
-use crate::types::{Detail, Fact, Guard, Kinds, Record, Type};
+use crate::symbol::Symbol;
+use crate::types::{Detail, Kinds, Record, Type};
 
 #[derive(Clone, Copy)]
 enum Number {
@@ -96,14 +97,22 @@ impl Run<'_, '_> {
     pub(super) fn fold(&mut self, left: &Fetched, right: &Fetched) -> Option<Type> {
         let instruction = self.at.instruction;
         let numbers = || Some((Number::of(&left.ty)?, Number::of(&right.ty)?));
-        let compare = |test: fn(Ordering) -> bool| {
-            numbers().and_then(|(a, b)| a.compare(b)).map(|order| Type::boolean(Some(test(order))))
+        let mut compare = |test: fn(Ordering) -> bool| {
+            let known = numbers().and_then(|(a, b)| a.compare(b)).map(test);
+            self.comparison([left, right], known, test)
         };
         let text = |length| Type::sized(Kinds::TEXT, length).with_truth(Some(false));
         Some(match instruction.op {
             Op::Izero => Type::integer(0),
             Op::Integer | Op::Float | Op::String | Op::Atom => self.literal()?,
-            Op::Text => self.literal().unwrap_or_else(|| text(None)),
+            Op::Text => match self.at.instruction.operands[1] {
+                Operand::Literal(contents) => self.literal_text(contents),
+                _ if left.ty.possible() == Kinds::TEXT => left.ty.clone().with_truth(Some(false)),
+                _ => match left.ty.as_literal().filter(|_| left.ty.possible() == Kinds::STRING) {
+                    Some(contents) => self.literal_text(contents),
+                    None => text(None),
+                },
+            },
             Op::Bits => self.literal().or_else(|| {
                 Some(
                     Type::sized(Kinds::BITS, Some(left.ty.as_integer()?.try_into().ok()?))
@@ -116,16 +125,17 @@ impl Run<'_, '_> {
             Op::Div => numbers()
                 .filter(|(_, b)| b.integer() != 0)
                 .and_then(|(a, b)| a.combine(b, i64::checked_div, |a, b| a / b))?,
-            Op::Lt => compare(Ordering::is_lt)?,
-            Op::Lte => compare(Ordering::is_le)?,
-            Op::Gt => compare(Ordering::is_gt)?,
-            Op::Gte => compare(Ordering::is_ge)?,
-            Op::Eq => compare(Ordering::is_eq)?,
+            Op::Lt => compare(Ordering::is_lt),
+            Op::Lte => compare(Ordering::is_le),
+            Op::Gt => compare(Ordering::is_gt),
+            Op::Gte => compare(Ordering::is_ge),
+            Op::Eq => compare(Ordering::is_eq),
             Op::Itof => Type::float(Number::of(&left.ty)?.float()),
             Op::Ftoi => Type::integer(Number::of(&left.ty)?.integer()),
             Op::Stoi => Type::integer(leading_integer(&self.contents(&left.ty)?)?.into()),
-            Op::Atomeq | Op::Streq => {
-                Type::boolean(Some(self.contents(&left.ty)? == self.contents(&right.ty)?))
+            Op::Atomeq | Op::Streq | Op::Texteq => {
+                let known = self.have_same_contents(&left.ty, &right.ty);
+                self.comparison([left, right], known, Ordering::is_eq)
             }
             Op::Not | Op::And | Op::Or => self.logic(left, right),
             Op::Textlength | Op::Vlen => Type::integer(left.ty.size()?.into()),
@@ -135,7 +145,10 @@ impl Run<'_, '_> {
             Op::Textat => text(Some(1)),
             Op::BitsOfInteger => Type::sized(Kinds::BITS, Some(64)),
             Op::Struct => Type::record(Record::filled(Type::EMPTY)),
-            Op::Structkeys => Type::vector(Type::of(Kinds::ATOM), None),
+            Op::Structkeys => self.keys_of(left),
+            Op::Shl | Op::Shr | Op::Ashl | Op::Ashr => {
+                Type::sized(Kinds::BITS, right.ty.as_integer().and_then(|it| it.try_into().ok()))
+            }
             Op::ExceptionTag => match left.ty.detail() {
                 Detail::Exception(exception) => Type::literal(Kinds::ATOM, exception.tag?),
                 _ => return None,
@@ -169,55 +182,38 @@ impl Run<'_, '_> {
                 Type::sized(Kinds::BITS, Some(symbols[digits].len() as u32))
                     .with_truth(Some(symbols[digits].contains('1')))
             }
-            (Op::Text, Operand::Literal(text)) => {
-                let characters = escape::decode(&symbols[text], Escapes::Numeric)
-                    .iter()
-                    .filter(|&&byte| byte >> 6 != 0b10)
-                    .count();
-                Type::sized(Kinds::TEXT, Some(characters as u32)).with_truth(Some(false))
-            }
             _ => return None,
         })
     }
 
-    /// The bytes of a string or atom, if they are known.
+    fn literal_text(&self, contents: Symbol) -> Type {
+        let bytes = escape::decode(&self.root.program.module.symbols[contents], Escapes::Numeric);
+        let length = bytes.iter().filter(|&&byte| byte >> 6 != 0b10).count() as u32;
+        // What it says cannot make a fault, only rule out a path.
+        let detail = if self.root.is_confirming {
+            Detail::Text { contents, length }
+        } else {
+            Detail::Size(length)
+        };
+        Type::of(Kinds::TEXT).with_detail(detail).with_truth(Some(false))
+    }
+
+    /// The bytes of a string, text or atom, if they are known.
     fn contents(&self, ty: &Type) -> Option<Cow<'_, [u8]>> {
+        Some(self.decode(ty.as_literal()?, ty))
+    }
+
+    fn decode(&self, literal: Symbol, ty: &Type) -> Cow<'_, [u8]> {
         let escapes = if ty.possible() == Kinds::ATOM { Escapes::Simple } else { Escapes::Numeric };
-        Some(escape::decode(&self.root.program.module.symbols[ty.as_literal()?], escapes))
+        escape::decode(&self.root.program.module.symbols[literal], escapes)
     }
 
-    /// `not`, `and` and `or` carry what their operands say of other registers.
-    fn logic(&mut self, left: &Fetched, right: &Fetched) -> Type {
-        let (a, b) = (left.ty.truth(), right.ty.truth());
-        let (left, right) = (self.guard_of(left), self.guard_of(right));
-        let conjunction = |a: Option<bool>, b| {
-            if a == Some(false) || b == Some(false) { Some(false) } else { a.and(b) }
-        };
-        let not = |truth: Option<bool>| truth.map(|truth| !truth);
-        let (truth, guard) = match self.at.instruction.op {
-            Op::Not => (not(a), left.negated()),
-            Op::And => (conjunction(a, b), left.and(right)),
-            _ => (not(conjunction(not(a), not(b))), left.negated().and(right.negated()).negated()),
-        };
-        Type::boolean(truth).with_guard(guard)
-    }
-
-    /// What follows from a condition's being true or false. Whether a register is true only
-    /// matters for telling that a path contradicts itself.
-    pub(super) fn guard_of(&mut self, condition: &Fetched) -> Guard {
-        let mut guard = match condition.ty.detail() {
-            Detail::Guard(guard) => Guard::clone(guard),
-            _ => Guard::default(),
-        };
-        if let Some(place) =
-            condition.place.filter(|place| self.root.is_confirming && place.is_exact())
-        {
-            self.state.link(place);
-            let Guard { if_true, if_false } = Guard::testing(place, Fact::True);
-            guard.if_true.extend(if_true);
-            guard.if_false.extend(if_false);
-        }
-        guard
+    fn have_same_contents(&self, left: &Type, right: &Type) -> Option<bool> {
+        let (lefts, rights) = (left.detail().literals()?, right.detail().literals()?);
+        let is_on_right =
+            |&a: &Symbol| rights.iter().any(|&b| self.decode(a, left) == self.decode(b, right));
+        let may_be_same = lefts.iter().any(is_on_right);
+        (!may_be_same || lefts.len() + rights.len() == 2).then_some(may_be_same)
     }
 
     /// The type of an ordinary instruction's mutated operand afterwards.
@@ -244,13 +240,15 @@ impl Run<'_, '_> {
         let provenance = |operand: &Fetched| {
             operand.place.map_or(Provenance::Initial, |place| self.state.get(place.slot).provenance)
         };
+        let zero_divisor = |is_fraction| {
+            (last, Problem::ZeroDivisor { made: provenance(right), is_fraction }, tag)
+        };
         let verdict = match instruction.op {
             Op::Div => Number::of(&right.ty).map(|divisor| {
-                (divisor.integer() == 0)
-                    .then(|| (last, Problem::ZeroDivisor(provenance(right)), tag))
+                (divisor.integer() == 0).then(|| zero_divisor(divisor.float() != 0.0))
             }),
             Op::Wrapdiv | Op::Saturatingsdiv | Op::Checkedsdiv => match right.ty.truth() {
-                Some(false) => Some(Some((last, Problem::ZeroDivisor(provenance(right)), tag))),
+                Some(false) => Some(Some(zero_divisor(false))),
                 Some(true) if instruction.op != Op::Checkedsdiv => Some(None),
                 _ => None,
             },

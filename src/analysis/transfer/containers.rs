@@ -8,6 +8,7 @@ use crate::analysis::state::{IN_HAND, fate_within};
 use crate::analysis::value::{Provenance, Value};
 use crate::ir::{Operand, Set};
 use crate::isa::{Op, Tag};
+use crate::symbol::Symbol;
 use crate::types::{Fate, Key, Kinds, MAX_DEPTH, Place, Record, Type};
 
 /// What happens to one part of a container.
@@ -150,12 +151,7 @@ impl Run<'_, '_> {
 
     /// Checks the index operand against a vector with `size` valid positions, and returns the
     /// position that it means. `void` stands for `default`.
-    fn element_position(
-        &mut self,
-        vector: &Fetched,
-        size: Option<u32>,
-        default: i64,
-    ) -> Position {
+    fn element_position(&mut self, vector: &Fetched, size: Option<u32>, default: i64) -> Position {
         let is_written = self.at.instruction.operands[2] != Operand::Void;
         let index = self.fetch(2);
         let is_steady = self.is_steady(&index);
@@ -282,6 +278,35 @@ impl Run<'_, '_> {
         field.corrected(Kinds::ANY)
     }
 
+    /// A program that lists a struct's keys may be testing for one, in ways that we cannot follow.
+    /// So from here on, a missing field is never confirmed.
+    pub(super) fn keys_of(&mut self, owner: &Fetched) -> Type {
+        if let Some(place) =
+            owner.place.filter(|_| self.root.is_confirming && owner.ty.is_compound())
+        {
+            let record = owner.ty.as_record().map(|field| match field.has_value() {
+                true if field.possible().contains(Kinds::EMPTY) => field.weakened(),
+                true => field.clone(),
+                false => Type::ANYTHING,
+            });
+            self.state.set_type(place, owner.ty.with_record(record));
+        }
+        let record = owner.ty.as_record();
+        let is_exact = !record.rest().has_value()
+            && record.fields().iter().all(|(_, field)| !field.possible().contains(Kinds::EMPTY));
+        if !is_exact {
+            return Type::vector(Type::of(Kinds::ATOM), None).with_truth(owner.ty.truth());
+        }
+        let keys = record
+            .fields()
+            .iter()
+            .map(|(key, _)| Type::literal(Kinds::ATOM, Symbol::from_index(key.0)));
+        Type::vector(
+            keys.fold(Type::NEVER, |any, key| any.mix(&key)),
+            Some(record.fields().len() as u32),
+        )
+    }
+
     pub(super) fn insert_field(&mut self) {
         let (owner, key, stored) = (self.fetch(0), self.field_key(1), self.fetch(2));
         let mut value = self.take(2, &stored);
@@ -330,6 +355,8 @@ impl Run<'_, '_> {
         }
         let mut record = owner.ty.as_record();
         let field = self.field(&owner, &record, key);
+        // Making up a missing field would hide the fault from the next round of a loop.
+        let key = key.filter(|&key| record.get(key).has_value() || !self.in_loop());
         if let Some((place, key)) =
             owner.place.zip(key).filter(|&(_, key)| *record.get(key) != field)
         {

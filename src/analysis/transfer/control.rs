@@ -4,8 +4,10 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use super::calls::{Callee, Returned};
+use super::operands::Fetched;
+use crate::analysis::boundary::{Exit, Registers};
 use crate::analysis::fault::{Problem, Step, StepKind};
-use crate::analysis::run::{Cursor, Exit, Registers, Run};
+use crate::analysis::run::{Cursor, Run};
 use crate::analysis::state::IN_HAND;
 use crate::analysis::summary::Effects;
 use crate::analysis::value::Value;
@@ -24,7 +26,7 @@ impl Run<'_, '_> {
 
     pub(super) fn branch(&mut self) {
         let condition = self.fetch(0);
-        let guard = self.guard_of(&condition);
+        let guard = self.guard_of(0, &condition);
         // Either arm counts as possible at first, so that a fault behind a constant condition is still mentioned.
         let forced = condition.ty.truth().filter(|_| !self.root.is_summarising());
         let (site, is_live) = (self.at.site, std::mem::take(&mut self.is_live));
@@ -70,6 +72,7 @@ impl Run<'_, '_> {
                     functions: callee.functions().into(),
                     registers: Record::filled(Type::EMPTY),
                     register_count: Some(count),
+                    is_mixed: false,
                 };
                 let holder = Place::of(self.layout.deferred.start + index as Slot);
                 self.state.forget(&[holder.slot], Type::clone);
@@ -135,15 +138,26 @@ impl Run<'_, '_> {
         self.at = here;
     }
 
+    /// Checks the deferred calls of a function that ends other than by `return`.
+    pub(super) fn check_deferred(&mut self) {
+        if self.is_live && !self.layout.deferred.is_empty() {
+            let before = self.state.clone();
+            self.close_frame();
+            self.run_deferred();
+            (self.state, self.is_live) = (before, true);
+        }
+    }
+
     pub(super) fn return_from_function(&mut self) {
         self.forbid_frame();
+        self.note_pending_try();
         self.run_deferred();
         let (register, site) = (self.layout.locals.start, self.at.site);
         self.root.usage.read(self.state.get(register));
         if !self.entry.manner.wants_result {
             return self.exit(Returned { result: self.made(Type::EMPTY), empty_return: None });
         }
-        self.depend_on(register);
+        self.hand_to_caller(register);
         let result = self.state.take(Place::of(register), site);
         let empty_return = (!result.ty.misfit(Kinds::ANY).is_none()).then_some(site);
         self.exit(Returned { result, empty_return });
@@ -151,7 +165,8 @@ impl Run<'_, '_> {
 
     pub(super) fn tail_call(&mut self) {
         let (callee, mut arguments) = self.callee();
-        // The deferred calls come first, but need the frame's slots, so they are not followed.
+        // The deferred calls come first, but need the frame's slots, so what they change is unknown.
+        self.check_deferred();
         if self.layout.deferred.clone().any(|holder| self.state.get(holder).ty.has_value())
             || self.defers_unknown
         {
@@ -189,6 +204,17 @@ impl Run<'_, '_> {
             .relink(|link| if dies(link.slot) { Fate::Destroyed(site) } else { Fate::Untouched });
     }
 
+    /// Notes that the caller may depend on what a slot holds.
+    fn hand_to_caller(&mut self, slot: Slot) {
+        if self.root.is_confirming {
+            self.depend_on(slot);
+            self.carry_value(&Fetched {
+                ty: self.state.get(slot).ty.clone(),
+                place: Some(Place::of(slot)),
+            });
+        }
+    }
+
     /// Ends the path, adding its state to the function's outcome.
     fn exit(&mut self, Returned { mut result, empty_return }: Returned) {
         if self.entry.manner.starts_program && !result.ty.misfit(Kinds::ANY).is_none() {
@@ -202,6 +228,8 @@ impl Run<'_, '_> {
         if !std::mem::take(&mut self.is_live) {
             return;
         }
+        self.layout.shared.clone().for_each(|slot| self.hand_to_caller(slot));
+        self.bequeath(&mut result);
         let closure = self.give_back_registers();
         let (layout, site, is_linked_into) = (&self.layout, self.at.site, Cell::new(false));
         let fate = |link: &Place| match closure {
@@ -238,7 +266,11 @@ impl Run<'_, '_> {
             passed: layout.passed.clone().map(leaving).collect(),
             result,
             empty_return,
+            relations: self.state.relations.clone(),
         };
+        if self.root.is_confirming && !self.root.is_outermost() {
+            self.exits.push((self.at.cell, exit.clone()));
+        }
         match &mut self.outcome.exit {
             Some(earlier) => earlier.join(&exit),
             none => *none = Some(exit),
@@ -268,18 +300,4 @@ impl Run<'_, '_> {
 /// The places of the numbered parts of a value.
 fn parts(holder: Place) -> impl Iterator<Item = Place> {
     (0..).map_while(move |index| holder.extended(&[Key(index)]))
-}
-
-impl Exit {
-    fn join(&mut self, other: &Self) {
-        let ours = self.shared.iter_mut().chain(&mut self.passed).chain([&mut self.result]);
-        for (ours, theirs) in
-            ours.zip(other.shared.iter().chain(&other.passed).chain([&other.result]))
-        {
-            if let Some(joined) = ours.joined(theirs, Type::join) {
-                *ours = joined;
-            }
-        }
-        self.empty_return = self.empty_return.or(other.empty_return);
-    }
 }

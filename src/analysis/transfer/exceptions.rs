@@ -179,6 +179,7 @@ impl<'r> Run<'r, '_> {
         for exception in exceptions {
             if let (true, Some(tag)) = (self.raise(exception), sole_tag) {
                 self.root.note_escape(self.at.site, tag);
+                self.check_deferred();
             }
         }
         self.is_live = false;
@@ -196,6 +197,16 @@ impl<'r> Run<'r, '_> {
             );
         }
         self.state.set(self.layout.pending_try, self.made(Type::boolean(None)));
+    }
+
+    /// A `try` outlives the function that opened it, and makes the process's next one fail.
+    pub(super) fn note_pending_try(&mut self) {
+        if self.flow.census.handles_exceptions {
+            let Value { ty, provenance, .. } = self.state.get(self.layout.pending_try);
+            if !ty.misfit(Kinds::EMPTY).is_none() {
+                self.lint(None, Problem::UnusedTry(*provenance));
+            }
+        }
     }
 
     pub(super) fn require_try(&mut self) {

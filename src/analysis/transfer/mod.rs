@@ -5,6 +5,7 @@
 
 mod calls;
 mod closures;
+mod conditions;
 mod constants;
 mod containers;
 mod control;
@@ -27,6 +28,15 @@ impl Run<'_, '_> {
     /// Runs the instruction at the cursor.
     #[inline]
     pub(super) fn step(&mut self) {
+        if self.root.is_confirming && matches!(self.at.instruction.op, Op::Call | Op::Tailcall) {
+            self.step_each_way_out();
+        } else {
+            self.step_once();
+        }
+    }
+
+    #[inline]
+    fn step_once(&mut self) {
         let before = self.root.notes.is_some().then(|| self.operand_types());
         // The kernel finds the target first, which matters if the instruction consumes its index.
         let target = if self.at.instruction.row().yields == Yields::Nothing {

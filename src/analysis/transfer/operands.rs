@@ -143,10 +143,12 @@ impl Run<'_, '_> {
     pub(super) fn out_of_range(&mut self, position: usize, set: Set, index: i64, count: u32) {
         let tag = if index < 0 { Tag::InvalidRegisterIndex } else { Tag::Exception };
         self.root.usage.give_up();
-        let needed = self.flow.census.locals.len() as u32;
+        let locals = &self.flow.census.locals;
+        let (needed, leaves_gap) =
+            (locals.len() as u32, locals.iter().skip(count as usize).any(|is_used| !is_used));
         self.fault(
             Some(position),
-            Problem::OutOfRange { set, index, count, needed },
+            Problem::OutOfRange { set, index, count, needed, leaves_gap },
             Some(tag),
             true,
         );
@@ -501,6 +503,8 @@ impl Run<'_, '_> {
             Some((_, Operand::Register(register))) if register.access == Access::Indirect => {
                 self.forget_indirect(register)
             }
+            // Forgetting would hide the fault from the next round of a loop.
+            _ if self.is_past_fault() => {}
             _ => self.suffer(Effects::POINTER_WRITES),
         }
     }

@@ -5,15 +5,18 @@ use std::sync::Arc;
 
 use super::calls::Callee;
 use super::operands::WATCHDOG_KEY;
+use crate::analysis::boundary::{Entry, Manner};
 use crate::analysis::fault::Problem;
-use crate::analysis::run::{Entry, Manner, Run};
+use crate::analysis::run::Run;
 use crate::analysis::state::PROCESS;
 use crate::analysis::summary::Effects;
 use crate::analysis::value::Value;
 use crate::ir::Operand;
 use crate::isa::{Op, Tag};
 use crate::symbol::Symbol;
-use crate::types::{Detail, Expiry, Fate, Joined, Kinds, Place, Process, Record, Slot, Type};
+use crate::types::{
+    Detail, Expiry, Fate, Joined, Kinds, Place, Process, Record, Relations, Slot, Type,
+};
 
 fn identifier(entry: Option<Symbol>, result: Type, is_self: bool) -> Type {
     let process = Process { entry, result, joined: Joined { at: None, maybe_not: true }, is_self };
@@ -50,6 +53,7 @@ impl Run<'_, '_> {
                 function: call.body,
                 shared: vec![Value::initial(process)],
                 arguments: call.arguments.clone().map(exported).collect(),
+                relations: Relations::default(),
                 manner,
             };
             if let Some(outcome) = self.follow(entry, &call) {
@@ -71,9 +75,11 @@ impl Run<'_, '_> {
         self.close_frame();
         // A watchdog, or `halt`, can end the process in the function's stead.
         let program = self.root.program;
-        let is_known =
-            !result.possible().is_none() && !program.has(Op::Watchdog) && !program.has(Op::Halt);
         let entry = callee.functions().first().copied().filter(|_| callee.functions().len() == 1);
+        let summary = entry.and_then(|entry| self.root.summary_of(entry));
+        let may_halt = program.has(Op::Halt)
+            && summary.is_none_or(|(_, it)| it.effects.has(Effects::DIVERGES));
+        let is_known = !result.possible().is_none() && !program.has(Op::Watchdog) && !may_halt;
         self.fresh(identifier(entry, if is_known { result } else { Type::ANYTHING }, false))
     }
 
@@ -90,35 +96,38 @@ impl Run<'_, '_> {
         if self.at.instruction.operands[2] != Operand::Timeout(None) {
             self.raise_kernel(Tag::Exception);
         }
-        let Detail::Process(process) = joined.ty.detail() else {
-            self.raise_unknown();
-            return self.fresh(Type::ANYTHING);
+        let process = match joined.ty.detail() {
+            Detail::Process(process) => Some(process),
+            _ => None,
         };
-        if process.is_self {
+        if process.is_some_and(|process| process.is_self) {
             self.fault(Some(1), Problem::JoinsItself, Some(Tag::CannotBeJoined), true);
-        } else if let Some(first) = process.joined.at {
-            self.fault(
-                Some(1),
-                Problem::JoinedTwice(first),
-                Some(Tag::CannotBeJoined),
-                !process.joined.maybe_not,
-            );
+        } else if let Some(Joined { at: Some(first), maybe_not }) = process.map(|it| it.joined) {
+            self.fault(Some(1), Problem::JoinedTwice(first), Some(Tag::CannotBeJoined), !maybe_not);
         }
-        self.raise_unknown();
+        self.rethrow_from(process.and_then(|process| process.entry));
 
-        let done = Process {
-            joined: Joined { at: Some(self.at.site), maybe_not: false },
-            ..Process::clone(process)
-        };
-        let done = joined.ty.with_detail(Detail::Process(Arc::new(done)));
+        let done = joined.ty.with_joined(self.at.site);
         match joined.place {
             Some(place) if place.is_whole_slot() => {
                 self.state.refine(place.slot, self.at.site, |_| done.clone())
             }
-            Some(place) => self.state.set_type(place, done),
-            None => {}
+            Some(place) if process.is_some() => self.state.set_type(place, done),
+            _ => {}
         }
-        self.fresh(process.result.clone())
+        self.fresh(process.map_or(Type::ANYTHING, |process| process.result.clone()))
+    }
+
+    /// Notes that a `join` throws whatever ended the process that started at `entry`.
+    fn rethrow_from(&mut self, entry: Option<Symbol>) {
+        let has_watchdog = self.root.program.has(Op::Watchdog);
+        match entry.and_then(|entry| self.root.summary_of(entry)).filter(|_| !has_watchdog) {
+            Some((_, summary)) => {
+                self.may_raise(Tag::CannotBeJoined);
+                self.raise_all(&summary.throws.foreign());
+            }
+            None => self.raise_unknown(),
+        }
     }
 
     pub(super) fn send(&mut self) {

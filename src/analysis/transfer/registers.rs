@@ -18,8 +18,8 @@ impl Run<'_, '_> {
 
     pub(super) fn copy(&mut self) -> Value {
         let source = self.fetch_copyable(1);
-        self.carry_value(&source);
-        self.peer_of(&source, source.ty.clone())
+        let ty = self.named(1, &source);
+        self.peer_of(&source, ty)
     }
 
     pub(super) fn fetch_copyable(&mut self, position: usize) -> Fetched {
@@ -74,10 +74,15 @@ impl Run<'_, '_> {
         self.guard(is_live, place, Fact::Live)
     }
 
-    fn guard(&mut self, truth: Option<bool>, place: Option<Place>, fact: Fact) -> Value {
+    fn guard(
+        &mut self,
+        truth: Option<bool>,
+        place: Option<Place>,
+        fact: fn(Place) -> Fact,
+    ) -> Value {
         let Some(place) = place else { return self.made(Type::boolean(truth)) };
         self.state.link(place);
-        self.made(Type::boolean(truth).with_guard(Guard::testing(place, fact)))
+        self.made(Type::boolean(truth).with_guard(Guard::testing(fact(place))))
     }
 
     pub(super) fn swap(&mut self) {

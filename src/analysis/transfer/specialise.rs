@@ -6,12 +6,13 @@
 use std::rc::Rc;
 
 use super::calls::{Call, Callee, Returned};
+use crate::analysis::boundary::{Entry, Exit, Manner, Outcome, Registers};
 use crate::analysis::fault::{Fault, Problem, Step, StepKind};
-use crate::analysis::run::{Entry, Manner, Outcome, Registers, Run};
+use crate::analysis::run::Run;
 use crate::analysis::state::{IN_HAND, PROCESS};
 use crate::analysis::summary::Effects;
 use crate::analysis::value::{Class, Value};
-use crate::ir::Operand;
+use crate::ir::{Operand, Set};
 use crate::isa::{Op, Tag};
 use crate::types::{Fate, Kinds, Place, Slot, Type};
 
@@ -28,6 +29,20 @@ fn renaming(new_slot: impl Fn(Slot) -> Option<Slot>) -> impl Fn(&Place) -> Fate 
 }
 
 impl Run<'_, '_> {
+    /// Runs a call once for each way in which the callee can return.
+    pub(super) fn step_each_way_out(&mut self) {
+        let before = self.state.clone();
+        self.step_once();
+        while let Some((outcome, way)) = self.fork.take() {
+            self.go_to(self.at.node + 1, outcome.ways_out[way].1);
+            if way + 1 < outcome.ways_out.len() {
+                (self.state, self.is_live) = (before.clone(), true);
+                self.fork = Some((outcome, way + 1));
+                self.step_once();
+            }
+        }
+    }
+
     /// Follows a call. Returns `None` if a limit forbids that, and otherwise how it comes back.
     pub(super) fn call_inside(
         &mut self,
@@ -36,7 +51,8 @@ impl Run<'_, '_> {
         wants_result: bool,
     ) -> Option<Option<Returned>> {
         let closure = Self::closure_place(callee);
-        if !self.root.can_follow(call.body) || (callee.closure().is_some() && closure.is_none()) {
+        let can_follow = self.fork.is_some() || self.root.can_follow(call.body);
+        if !can_follow || (callee.closure().is_some() && closure.is_none()) {
             return None;
         }
         let (shared, shares_process) = self.linked_with(call, closure)?;
@@ -73,13 +89,39 @@ impl Run<'_, '_> {
             in_loop: self.in_loop(),
             ..Manner::of_call(statics_of)
         };
-        let outcome =
-            self.follow(Entry { function: call.body, shared: lent, arguments, manner }, call)?;
+        let relations = self.state.relations.clone();
+        let entry = Entry { function: call.body, shared: lent, arguments, relations, manner };
+        let outcome = match &self.fork {
+            Some((outcome, _)) => Rc::clone(outcome),
+            None => self.follow(entry, call)?,
+        };
 
         self.outcome.effects |= outcome.effects;
+        if !outcome.names.is_empty() {
+            self.state.forget_names(|name| outcome.names.contains(&name));
+            self.outcome.names.extend(&outcome.names);
+            self.state.work += outcome.names.len() as u32;
+        }
         self.throw_from(call, callee, &outcome.throws);
-        let Some(exit) = &outcome.exit else { return Some(None) };
+        let exit = self.way_out(&outcome, callee);
         self.forget(outcome.effects.only(Effects::POINTER_WRITES | Effects::SHARED_WRITES));
+        Some(exit.map(|exit| self.take_back(exit, &shared, shares_process)))
+    }
+
+    /// The exit to go on from: that of the path being followed, or else the join of all.
+    fn way_out<'o>(&mut self, outcome: &'o Rc<Outcome>, callee: &Callee) -> Option<&'o Exit> {
+        let can_fork = matches!(self.at.instruction.op, Op::Call | Op::Tailcall)
+            && callee.functions().len() == 1;
+        if !can_fork || outcome.ways_out.is_empty() {
+            return outcome.exit.as_ref();
+        }
+        let &mut (_, way) = self.fork.get_or_insert_with(|| (Rc::clone(outcome), 0));
+        Some(&outcome.ways_out[way].0)
+    }
+
+    /// Gives the `shared` slots what the callee left in them.
+    fn take_back(&mut self, exit: &Exit, shared: &[Slot], shares_process: bool) -> Returned {
+        self.state.relations = exit.relations.clone();
         let outward = renaming(|slot| {
             if slot == IN_HAND.slot { Some(slot) } else { shared.get(slot as usize).copied() }
         });
@@ -101,7 +143,7 @@ impl Run<'_, '_> {
         }
         let mut result = exit.result.clone();
         result.ty.relink(&outward);
-        Some(Some(Returned { result, empty_return: exit.empty_return }))
+        Returned { result, empty_return: exit.empty_return }
     }
 
     /// The slots that links connect with the call, the process's first, and whether that is one.
@@ -156,6 +198,23 @@ impl Run<'_, '_> {
                 *used_at = Some(inner.site);
             }
             self.report_conflict(conflict);
+            return Some(outcome);
+        }
+        let is_unpassed = |fault: &Fault| {
+            !fault.is_caught
+                && fault.calls().next().is_none()
+                && matches!(fault.problem, Problem::OutOfRange { set: Set::Parameters, .. })
+        };
+        let given = call.arguments.len() as u16;
+        if let Some(expected) = self.root.program.arity(call.body).filter(|&arity| given < arity)
+            && outcome.faults.iter().any(is_unpassed)
+        {
+            self.report_arity(
+                self.root.program.module[call.body].name,
+                given,
+                expected,
+                Some(Tag::Exception),
+            );
             return Some(outcome);
         }
         let instruction = self.at.instruction;

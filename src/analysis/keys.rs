@@ -1,0 +1,48 @@
+//! The slots by which to keep paths apart, as one run collects them for the next.
+
+use rustc_hash::FxHashMap;
+
+use crate::types::Slot;
+
+/// A slot that tells a node's cells apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct KeySlot {
+    /// The last component in which it matters.
+    pub until: u32,
+    pub slot: Slot,
+    /// Whether its constant value matters, besides its type.
+    pub by_value: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct KeySlots(FxHashMap<Slot, KeySlot>);
+
+impl KeySlots {
+    pub fn note(&mut self, new: KeySlot) {
+        let key = self.0.entry(new.slot).or_insert(new);
+        (key.until, key.by_value) = (key.until.max(new.until), key.by_value || new.by_value);
+    }
+
+    pub fn extend(&mut self, other: &Self) {
+        other.0.values().for_each(|&key| self.note(key));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// In the order in which they cease to matter.
+    pub fn sorted(&self) -> Vec<KeySlot> {
+        let mut slots = Vec::from_iter(self.0.values().copied());
+        slots.sort_unstable();
+        slots
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Keys {
+    /// The slots used while they differed between paths.
+    pub ambiguous: KeySlots,
+    /// The slots that may count the rounds of a loop.
+    pub counters: KeySlots,
+}

@@ -1,0 +1,106 @@
+//! What a condition says of other values, on each arm of the `if` that tests it.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use super::operands::Fetched;
+use crate::analysis::run::Run;
+use crate::isa::Op;
+use crate::types::{Detail, Fact, Guard, Name, Relation, Term, Type};
+
+impl Run<'_, '_> {
+    /// `not`, `and` and `or` carry what their operands say.
+    pub(super) fn logic(&mut self, left: &Fetched, right: &Fetched) -> Type {
+        let (a, b) = (left.ty.truth(), right.ty.truth());
+        let (left, right) = (self.guard_of(1, left), self.guard_of(2, right));
+        let conjunction = |a: Option<bool>, b| {
+            if a == Some(false) || b == Some(false) { Some(false) } else { a.and(b) }
+        };
+        let not = |truth: Option<bool>| truth.map(|truth| !truth);
+        let (truth, guard) = match self.at.instruction.op {
+            Op::Not => (not(a), left.negated()),
+            Op::And => (conjunction(a, b), left.and(right)),
+            _ => (not(conjunction(not(a), not(b))), left.negated().and(right.negated()).negated()),
+        };
+        Type::boolean(truth).with_guard(guard)
+    }
+
+    /// The result of a comparison, which comes out as `known` if the operands are constants.
+    pub(super) fn comparison(
+        &mut self,
+        [left, right]: [&Fetched; 2],
+        known: Option<bool>,
+        test: fn(Ordering) -> bool,
+    ) -> Type {
+        let result = Type::boolean(known);
+        if !self.root.is_confirming {
+            return result;
+        } else if known.is_some() {
+            self.count_rounds_by(left);
+            self.count_rounds_by(right);
+            return result;
+        }
+        let terms = self.named(1, left).term().zip(self.named(2, right).term());
+        match terms.and_then(|(left, right)| Relation::new(left, right, test)) {
+            Some(relation) => result.with_guard(Guard::testing(Fact::Related(relation))),
+            None => result,
+        }
+    }
+
+    /// What follows from an operand's being true or false. Beyond what `isnull` and `ptrlive` say,
+    /// that only matters for telling that a path contradicts itself.
+    pub(super) fn guard_of(&mut self, position: usize, condition: &Fetched) -> Guard {
+        let mut guard = match condition.ty.detail() {
+            Detail::Guard(guard) => Guard::clone(guard),
+            _ => Guard::default(),
+        };
+        if !self.root.is_confirming {
+            return guard;
+        }
+        self.count_rounds_by(condition);
+        if let Some(place) = condition.place.filter(|place| place.is_exact()) {
+            self.state.link(place);
+            guard.extend(Fact::True(place));
+        }
+        let value = self.named(position, condition).term();
+        let is_not_zero = |value| Relation::new(value, Term::Constant(0), Ordering::is_ne);
+        if let Some(relation) = value.and_then(is_not_zero) {
+            guard.extend(Fact::Related(relation));
+        }
+        guard
+    }
+
+    /// An operand's type. When confirming, a value of which nothing else is known gets a name, so
+    /// that what a branch shows of it holds for its copies too.
+    #[inline]
+    pub(super) fn named(&mut self, position: usize, operand: &Fetched) -> Type {
+        self.carry_value(operand);
+        let is_nameless =
+            matches!(operand.ty.detail(), Detail::None | Detail::Several | Detail::Among(_));
+        let Some(place) = operand
+            .place
+            .filter(|place| self.root.is_confirming && is_nameless && place.is_exact())
+        else {
+            return operand.ty.clone();
+        };
+        let name = Name { site: self.at.site, operand: position as u8 };
+        // An earlier round or call may have given this name to another value.
+        if !self.outcome.names.insert(name) || !self.root.is_outermost() {
+            self.state.forget_names(|old| old == name);
+        }
+        let named =
+            operand.ty.with_detail(Detail::Named(Arc::new((name, operand.ty.detail().clone()))));
+        self.state.set_type(place, named.clone());
+        named
+    }
+
+    /// Notes that an integer decides a condition in a loop, so that it may be counting the rounds.
+    fn count_rounds_by(&mut self, operand: &Fetched) {
+        if let Some(place) = operand.place
+            && operand.ty.as_integer().is_some()
+            && self.flow.node(self.at.node).in_cycle
+        {
+            self.keys.counters.note(self.key(place.slot, true));
+        }
+    }
+}
