@@ -103,7 +103,7 @@ fn check_module(
     findings: &mut Vec<Finding>,
 ) -> Checked {
     bytecode::resolve_offsets(&mut module, findings);
-    let imports = imports::resolve(&mut module, source, libraries, findings);
+    let imports = imports::resolve(&mut module, libraries, findings);
     check_support(&module, options, findings);
     let main = choose_main(&module, &imports, options.target, findings);
     if options.depth != Depth::None {

@@ -8,23 +8,24 @@ use clap::{Parser, ValueEnum};
 
 use super::files;
 use super::options::{Selector, Settings, SourceArgs};
-use super::output::ReportArgs;
+use super::output::{ReportArgs, for_stdout};
 use super::{Failure, Verdict, execute};
+use crate::bytecode::Image;
 use crate::diagnostic::Rule;
 use crate::ir::escape;
-use crate::{Checked, Depth, Options, Target, check};
+use crate::{Checked, Depth, Options, Source, Target, check};
 
 /// Checks a Viua VM assembly file and assembles it into a module.
 #[derive(Debug, Parser)]
 #[command(name = "asm", version, args_override_self = true)]
 pub(super) struct Args {
-    /// The source to assemble
+    /// The source to assemble, or - for standard input
     file: PathBuf,
 
     /// Compiled libraries to link statically
     modules: Vec<PathBuf>,
 
-    /// Where to write the module [default: a.out, or Name.module with --lib]
+    /// Where to write the module, or - for standard output [default: a.out, or Name.module with --lib]
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
 
@@ -90,10 +91,11 @@ impl Args {
                 Silenced::UnusedRegister => Rule::UnusedRegister,
             })
         }));
-        let source = files::read_source(&self.file)?;
+        let source = self.read_source()?;
         let Settings { options, mut libraries } = self.source.settings(&self.file)?;
         libraries.given =
             self.modules.iter().map(|path| files::read_library(path)).collect::<Result<_, _>>()?;
+        libraries.earlier_build = self.earlier_build();
         let checked = check(&source, &self.options(options), &libraries);
 
         self.report.print(&source, &checked)?;
@@ -105,6 +107,34 @@ impl Args {
         // The process is about to end, and freeing a large module piece by piece takes a while.
         std::mem::forget(checked);
         Ok(verdict)
+    }
+
+    fn read_source(&self) -> Result<Source, Failure> {
+        let (name, bytes) = (self.file.to_string_lossy(), files::read(&self.file)?);
+        if Image::is_module(&bytes) {
+            return Err(Failure::Usage(format!(
+                "`{name}` is a compiled module; name a source first, and the modules to link after it"
+            )));
+        }
+        Ok(Source::from_bytes(name, bytes))
+    }
+
+    fn output(&self) -> Result<PathBuf, Failure> {
+        match &self.out {
+            Some(out) => Ok(out.clone()),
+            None if !self.lib => Ok("a.out".into()),
+            None if files::is_stream(&self.file) => {
+                Err(Failure::Usage("a library from standard input needs `--out`".into()))
+            }
+            None => Ok(library_name(&self.file)),
+        }
+    }
+
+    /// The file that a library replaces, if it is named after the source.
+    fn earlier_build(&self) -> Option<PathBuf> {
+        let out = self.output().ok().filter(|_| self.lib)?;
+        let is_namesake = out.file_stem()?.eq_ignore_ascii_case(self.file.file_stem()?);
+        out.canonicalize().ok().filter(|_| is_namesake)
     }
 
     fn options(&self, configured: Options) -> Options {
@@ -126,16 +156,15 @@ impl Args {
             writeln!(stdout, "{}", checked.code_size())?;
         } else if self.meta {
             for (key, value) in &checked.module.metadata {
-                writeln!(stdout, "{key} = {}", escape::quote(value))?;
+                let entry = format!("{key} = {}\n", escape::quote(value));
+                stdout.write_all(for_stdout(&entry).as_bytes())?;
             }
         } else if !self.verify
             && let Some(mut image) = checked.image()
         {
-            let out = self.out.clone().unwrap_or_else(|| default_output(&self.file, self.lib));
-            let inputs = self.modules.iter().chain([&self.file]);
-            files::refuse_to_replace(&out, inputs.map(PathBuf::as_path))?;
+            let out = self.output()?;
             let stripped = self.strip_unused.then(|| checked.strip_unused(&mut image));
-            files::write(&out, |file| image.write(file))?;
+            files::write(&out, |mut file| image.write(&mut file))?;
             match stripped {
                 Some(Some(savings)) => writeln!(io::stderr(), "stripped {savings}")?,
                 Some(None) => writeln!(
@@ -159,10 +188,7 @@ impl Args {
 }
 
 /// A library is named after its source, capitalised unless the path starts with a folder.
-fn default_output(source: &Path, is_library: bool) -> PathBuf {
-    if !is_library {
-        return "a.out".into();
-    }
+fn library_name(source: &Path) -> PathBuf {
     let module = source.with_extension("module");
     match module.to_str().and_then(|name| name.split_at_checked(1)) {
         Some((first, rest)) if module.components().count() == 1 => {

@@ -15,7 +15,7 @@ use crate::Options;
 use crate::diagnostic::{Level, closest};
 use crate::source::{Position, Source};
 
-const FILE_NAME: &str = "viua.toml";
+pub(super) const FILE_NAME: &str = "viua.toml";
 
 type RuleTable = BTreeMap<Spanned<String>, Level>;
 

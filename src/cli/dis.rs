@@ -1,46 +1,33 @@
 //! `viua dis`: the disassembler.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::{Failure, Verdict, files};
+use super::output::for_stdout;
+use super::{Failure, Verdict, files, warn};
 use crate::disassemble::disassemble;
 
 /// Print a compiled module as assembly that assembles to the same bytes
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
-    /// The executable or library
+    /// The executable or library, or - for standard input
     module: PathBuf,
 
-    /// Where to write the assembly [default: standard output]
-    #[arg(short, long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    /// Where to write the assembly, or - for standard output
+    #[arg(short, long, value_name = "FILE", default_value = files::STREAM)]
+    out: PathBuf,
 }
 
 impl Args {
     pub fn run(&self) -> Result<Verdict, Failure> {
         let path = self.module.display();
-        let disassembly = match disassemble(&files::read(&self.module)?) {
-            Ok(disassembly) => disassembly,
-            Err(error) => {
-                writeln!(io::stderr(), "error: cannot disassemble `{path}`: {error}")?;
-                return Ok(Verdict::Fault);
-            }
-        };
+        let disassembly = disassemble(&files::read(&self.module)?)
+            .map_err(|error| Failure::Damaged(format!("cannot disassemble `{path}`: {error}")))?;
         for caveat in &disassembly.caveats {
-            writeln!(
-                io::stderr(),
-                "warning: `{path}` will not assemble to the same bytes: {caveat}"
-            )?;
+            warn(&format!("`{path}` will not assemble to the same bytes: {caveat}"))?;
         }
-        let text = disassembly.text.as_bytes();
-        match &self.out {
-            Some(out) => {
-                files::refuse_to_replace(out, [self.module.as_path()])?;
-                files::write(out, |file| file.write_all(text))?;
-            }
-            None => io::stdout().write_all(text).and_then(|()| io::stdout().flush())?,
-        }
+        let text = &disassembly.text;
+        let text = if files::is_stream(&self.out) { for_stdout(text) } else { text.into() };
+        files::write(&self.out, |out| out.write_all(text.as_bytes()))?;
         Ok(Verdict::Success)
     }
 }

@@ -1,23 +1,24 @@
 //! `viua doc` and `viua types`.
 
-use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::{ColorChoice, ValueEnum};
 use rayon::prelude::*;
 
 use super::check::walk::{Selection, SelectionArgs};
-use super::options::{Settings, SourceArgs};
+use super::options::SourceArgs;
 use super::output::ReportArgs;
-use super::program::{Program, Siblings};
+use super::program::Program;
 use super::{Failure, Verdict, complain, files};
 use crate::diagnostic::Finding;
 use crate::docgen::{Listing, Project, Reference, markdown, site, terminal};
 use crate::imports::Libraries;
 use crate::report::printable;
-use crate::{Checked, Depth, Options, Source, check};
+use crate::{Checked, Depth, Options, Source};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -31,7 +32,7 @@ pub(super) struct DocArgs {
     #[arg(long, default_value = "markdown")]
     format: DocFormat,
 
-    /// The folder for `html`, or a file for the other formats [default: standard output]
+    /// The folder for `html`, or a file for the other formats [default: -, for standard output]
     #[arg(short, long, value_name = "PATH", required_if_eq("format", "html"))]
     out: Option<PathBuf>,
 
@@ -85,10 +86,10 @@ fn describe(
     bytes: Vec<u8>,
     options: Options,
     libraries: &dyn Libraries,
-) -> Result<(Source, Checked), Failure> {
-    let Program { source, options, .. } = Program::new(path, bytes, options)?;
-    let checked = check(&source, &Options { depth: Depth::Describe, ..options }, libraries);
-    Ok((source, checked))
+) -> (Source, Checked) {
+    let program = Program::new(path, bytes, Options { depth: Depth::Describe, ..options });
+    let checked = program.check(libraries);
+    (program.source, checked)
 }
 
 fn write_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
@@ -102,10 +103,10 @@ impl DocArgs {
         let mut described = ManuallyDrop::new(self.described()?);
         let sources: Vec<_> = described.iter().map(|(source, checked)| (source, checked)).collect();
         let project = ManuallyDrop::new(Project::new(&sources));
-        match &self.out {
-            Some(folder) if self.format == DocFormat::Html => write_site(folder, &project)?,
-            Some(path) => files::write(path, |file| self.write_page(file, &project))?,
-            None => self.write_page(io::stdout().lock(), &project)?,
+        let out = self.out.as_deref().unwrap_or(Path::new(files::STREAM));
+        match self.format {
+            DocFormat::Html => write_site(out, &project)?,
+            _ => files::write(out, |out| self.write_page(out, &project))?,
         }
         // Warnings are for `viua check`. Errors explain why a signature is missing.
         let mut verdict = Verdict::Success;
@@ -119,17 +120,14 @@ impl DocArgs {
 
     /// Every selected source, or none if no path was given.
     fn described(&self) -> Result<Vec<(Source, Checked)>, Failure> {
-        let Selection { inputs, mut failures } = self.selection.select(self.source.configs()?)?;
-        if let Some(out) = &self.out {
-            files::refuse_to_replace(out, inputs.iter().map(|input| input.path.as_path()))?;
-        }
-        let siblings = Siblings::new(&inputs, &self.source);
+        let configs = Arc::new(self.source.configs()?);
+        let Selection { inputs, mut failures, .. } = self.selection.select(&configs)?;
         let results: Vec<_> = inputs
             .par_iter()
             .filter(|input| !input.is_excluded)
             .map(|input| {
-                let Settings { options, libraries } = self.source.settings_of(&input.governed);
-                describe(&input.path, input.read()?, options, &siblings.of(input, libraries))
+                let (options, libraries) = self.source.for_analysis(&input.governed, &configs);
+                Ok(describe(&input.path, input.read()?, options, &libraries))
             })
             .collect();
         let described: Vec<_> = results
@@ -159,7 +157,12 @@ impl DocArgs {
 }
 
 fn write_site(folder: &Path, project: &Project<'_>) -> Result<(), Failure> {
+    if files::is_stream(folder) {
+        return Err(Failure::Usage("a site needs a folder, not standard output".into()));
+    }
     fs::create_dir_all(folder).map_err(|source| Failure::Write { path: folder.into(), source })?;
+    // A dry run, so that a refusal leaves the folder as it was.
+    site::generate(project, |name, _| refuse_foreign(&folder.join(name)))?;
     site::generate(project, |name, contents| {
         files::write(&folder.join(name), |file| {
             let mut out = BufWriter::with_capacity(BUFFER_BYTES, file);
@@ -170,12 +173,27 @@ fn write_site(folder: &Path, project: &Project<'_>) -> Result<(), Failure> {
     Ok(writeln!(io::stderr(), "The site starts at {}", printable(&start.to_string_lossy()))?)
 }
 
+/// Fails if a file of the site would replace one that is not from an earlier site.
+fn refuse_foreign(path: &Path) -> Result<(), Failure> {
+    let mut head = Vec::new();
+    match File::open(path).and_then(|file| file.take(site::HEAD_BYTES).read_to_end(&mut head)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        Err(source) => Err(Failure::Write { path: path.into(), source }),
+        Ok(_) if site::is_generated(&head) => files::refuse_to_replace(path),
+        Ok(_) => Err(Failure::Usage(format!(
+            "`{}` was not written by `viua doc`; remove it, or choose another folder",
+            path.display()
+        ))),
+    }
+}
+
 impl TypesArgs {
     pub fn run(&self) -> Result<Verdict, Failure> {
-        let is_stdin = self.file == Path::new("-");
-        let bytes = if is_stdin { files::read_stdin() } else { files::read(&self.file) }?;
-        let Settings { options, libraries } = self.source.settings(&self.file)?;
-        let (source, checked) = describe(&self.file, bytes, options, &libraries)?;
+        let bytes = files::read(&self.file)?;
+        let configs = self.source.configs()?;
+        let governed = configs.governing(&self.file)?;
+        let (options, libraries) = self.source.for_analysis(&governed, &configs);
+        let (source, checked) = describe(&self.file, bytes, options, &libraries);
         let checked = ManuallyDrop::new(checked);
         let listing = Listing::new(&source, &checked);
         let mut out = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());

@@ -8,12 +8,12 @@ use super::options::{Settings, SourceArgs};
 use super::output::ReportArgs;
 use super::{Failure, Verdict, files};
 use crate::bytecode::{Decoded, Image};
-use crate::machine::{Abort, Program, Reporter};
+use crate::machine::{Abort, LoadError, Program, Reporter};
 use crate::{Depth, Options, Source, check};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct ExecutableArgs {
-    /// The source or compiled module, and then the arguments to give it
+    /// The source or compiled module, or - for standard input, and then the arguments to give it
     #[arg(required = true, trailing_var_arg = true, value_names = ["FILE", "ARG"], num_args = 1..)]
     pub command_line: Vec<OsString>,
 
@@ -46,11 +46,10 @@ impl ExecutableArgs {
         let path = Path::new(&self.command_line[0]);
         let bytes = files::read(path)?;
         let Settings { options, libraries } = self.source.settings(path)?;
-        let refuse =
-            |problem| Failure::Usage(format!("cannot run `{}`: {problem}", path.display()));
+        let cannot_run = |problem| format!("cannot run `{}`: {problem}", path.display());
         let (program, source) = if Image::is_module(&bytes) {
-            let decoded = Decoded::read(&bytes);
-            let decoded = decoded.map_err(|error| refuse(format!("it is damaged {error}")))?;
+            let decoded = Decoded::read(&bytes)
+                .map_err(|error| Failure::Damaged(cannot_run(format!("it is damaged {error}"))))?;
             (Program::from_module(decoded.module, &libraries), None)
         } else {
             let source = Source::from_bytes(path.to_string_lossy(), bytes);
@@ -62,7 +61,10 @@ impl ExecutableArgs {
             }
             (Program::from_source(checked, &libraries), Some(source))
         };
-        let program = program.map_err(|error| refuse(error.to_string()))?;
+        let program = program.map_err(|error| match error {
+            LoadError::Damaged { .. } => Failure::Damaged(cannot_run(error.to_string())),
+            _ => Failure::Usage(cannot_run(error.to_string())),
+        })?;
         let arguments = self.command_line.iter().map(|word| word.as_encoded_bytes().into());
         Ok(Some(Executable { program, arguments: arguments.collect(), source }))
     }

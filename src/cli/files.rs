@@ -1,22 +1,43 @@
-//! Reading sources and modules, and writing outputs whole or not at all.
+//! Reading inputs, and writing outputs whole or not at all, and never over an input.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::collections::BTreeSet;
+use std::fs::{self, File, Metadata};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{Failure, interrupt};
-use crate::imports::{Found, Libraries, Library};
+use crate::imports::Library;
 use crate::source::{MAX_SOURCE_BYTES, Source};
 
-/// Reads a file, stopping just past the size limit.
-pub(super) fn read(path: &Path) -> Result<Vec<u8>, Failure> {
-    File::open(path)
-        .and_then(|file| read_limited(&file, file.metadata()?.len()))
-        .map_err(|source| Failure::Read { path: path.into(), source })
+/// The name of standard input, or of standard output.
+pub(super) const STREAM: &str = "-";
+
+pub(super) fn is_stream(path: &Path) -> bool {
+    path.as_os_str() == STREAM
 }
 
-pub(super) fn read_stdin() -> Result<Vec<u8>, Failure> {
-    read_limited(io::stdin(), 0).map_err(|source| Failure::Read { path: "-".into(), source })
+/// Reads a file or standard input, stopping just past the size limit.
+pub(super) fn read(path: &Path) -> Result<Vec<u8>, Failure> {
+    let bytes = if is_stream(path) {
+        read_stdin()
+    } else {
+        protect(path);
+        File::open(path).and_then(|file| read_limited(&file, file.metadata()?.len()))
+    };
+    bytes.map_err(|source| Failure::Read { path: path.into(), source })
+}
+
+fn read_stdin() -> io::Result<Vec<u8>> {
+    static IS_SPENT: AtomicBool = AtomicBool::new(false);
+    if IS_SPENT.swap(true, Relaxed) {
+        return Err(io::Error::other("standard input can stand for only one file"));
+    }
+    // A link to whatever file the shell has put there.
+    protect("/dev/stdin");
+    read_limited(io::stdin(), 0)
 }
 
 fn read_limited(input: impl Read, expected_size: u64) -> io::Result<Vec<u8>> {
@@ -38,25 +59,53 @@ pub(super) fn read_library(path: &Path) -> Result<Library, Failure> {
     Ok(Library { path: path.to_string_lossy().into(), bytes: read(path)? })
 }
 
-/// Fails if writing `output` would destroy one of the command's own inputs.
-pub(super) fn refuse_to_replace<'a>(
-    output: &Path,
-    inputs: impl IntoIterator<Item = &'a Path>,
-) -> Result<(), Failure> {
-    let Some(target) = output.canonicalize().ok().filter(|path| path.is_file()) else {
-        return Ok(());
-    };
-    if inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
+/// Every file that this process depends on. Most runs replace no file, so links are resolved late.
+struct Inputs {
+    unresolved: Vec<PathBuf>,
+    resolved: BTreeSet<PathBuf>,
+}
+
+fn inputs() -> MutexGuard<'static, Inputs> {
+    static INPUTS: Mutex<Inputs> =
+        Mutex::new(Inputs { unresolved: Vec::new(), resolved: BTreeSet::new() });
+    INPUTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Counts a file as an input, as reading it would.
+pub(super) fn protect(path: impl Into<PathBuf>) {
+    inputs().unresolved.push(path.into());
+}
+
+/// Fails if writing `output` would destroy an input.
+pub(super) fn refuse_to_replace(output: &Path) -> Result<(), Failure> {
+    let target = output.canonicalize().ok().filter(|path| path.is_file() && !is_stream(output));
+    let Some(target) = target else { return Ok(()) };
+    let Inputs { unresolved, resolved } = &mut *inputs();
+    resolved.extend(unresolved.drain(..).filter_map(|input| input.canonicalize().ok()));
+    if resolved.contains(&target) {
         let output = output.display();
         return Err(Failure::Usage(format!("the output `{output}` would replace an input")));
     }
     Ok(())
 }
 
-/// Writes a file so that a failure or an interrupt leaves the old one as it was, and nothing else.
+/// Writes to standard output, or to a file that is no input.
 pub(super) fn write(
     path: &Path,
-    contents: impl FnOnce(&mut File) -> io::Result<()>,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Failure> {
+    if is_stream(path) {
+        let mut stdout = io::stdout().lock();
+        return Ok(contents(&mut stdout).and_then(|()| stdout.flush())?);
+    }
+    refuse_to_replace(path)?;
+    replace(path, contents)
+}
+
+/// Writes a file so that a failure or an interrupt leaves the old one as it was, and nothing else.
+pub(super) fn replace(
+    path: &Path,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Failure> {
     let write = || {
         let existing = fs::metadata(path).ok();
@@ -72,7 +121,7 @@ pub(super) fn write(
             let mut temporary = tempfile::Builder::new()
                 .make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))?;
             if let Some(existing) = existing {
-                temporary.as_file().set_permissions(existing.permissions())?;
+                inherit(temporary.as_file(), &existing)?;
             }
             contents(temporary.as_file_mut())?;
             temporary.persist(&target).map(drop).map_err(|error| error.error)
@@ -81,41 +130,13 @@ pub(super) fn write(
     write().map_err(|source| Failure::Write { path: path.into(), source })
 }
 
-/// Modules named on the command line, and the folders in which to look for others.
-#[derive(Debug, Default)]
-pub(super) struct LibraryPath {
-    pub given: Vec<Library>,
-    pub folders: Vec<PathBuf>,
-}
-
-impl LibraryPath {
-    /// The folders of `VIUA_LIBRARY_PATH`.
-    pub fn from_environment() -> Self {
-        let variable = std::env::var_os("VIUA_LIBRARY_PATH").unwrap_or_default();
-        let folders = std::env::split_paths(&variable)
-            .filter(|folder| !folder.as_os_str().is_empty())
-            .collect();
-        Self { given: Vec::new(), folders }
+/// Gives a file the owner and the permissions of the one that it replaces.
+fn inherit(file: &File, old: &Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away, and anyone else's write is still wanted.
+        let _ = fchown(file, Some(old.uid()), Some(old.gid()));
     }
-}
-
-impl Libraries for LibraryPath {
-    fn given(&self) -> &[Library] {
-        &self.given
-    }
-
-    fn find(&self, name: &str) -> io::Result<Option<Found>> {
-        for stem in self.folders.iter().map(|folder| folder.join(name.replace("::", "/"))) {
-            let bytecode = stem.with_extension("module");
-            if bytecode.is_file() {
-                return read_library(&bytecode)
-                    .map(|library| Some(Found::Bytecode(library)))
-                    .map_err(io::Error::other);
-            }
-            if stem.with_extension("so").is_file() {
-                return Ok(Some(Found::Native));
-            }
-        }
-        Ok(None)
-    }
+    file.set_permissions(old.permissions())
 }

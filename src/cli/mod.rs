@@ -11,6 +11,7 @@ mod explain;
 mod explore;
 mod files;
 mod interrupt;
+mod libraries;
 mod options;
 mod output;
 mod program;
@@ -36,7 +37,7 @@ enum Verdict {
     Exit(u8),
 }
 
-/// Why a command could not do its job. The exit status is 2.
+/// Why a command could not do its job. The exit status is 2, unless the program is to blame.
 #[derive(Debug, thiserror::Error)]
 enum Failure {
     #[error("cannot read `{}`: {source}", path.display())]
@@ -47,6 +48,9 @@ enum Failure {
     Output(#[from] io::Error),
     #[error("{0}")]
     Usage(String),
+    /// Like a source that does not parse, a damaged module is a fault of the program.
+    #[error("{0}")]
+    Damaged(String),
     /// The command carried on past its failures, and has already named them.
     #[error("some of the work failed")]
     Reported,
@@ -67,7 +71,7 @@ fn execute<A: clap::Parser>(command: impl FnOnce(A) -> Result<Verdict, Failure>)
         Ok(Verdict::Exit(status)) => ExitCode::from(status),
         Err(failure) => {
             complain(&failure);
-            ExitCode::from(2)
+            ExitCode::from(if matches!(failure, Failure::Damaged(_)) { 1 } else { 2 })
         }
     }
 }
@@ -79,4 +83,8 @@ fn complain(failure: &Failure) {
         Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
         _ => _ = writeln!(io::stderr(), "error: {}", printable(&failure.to_string())),
     }
+}
+
+fn warn(message: &str) -> io::Result<()> {
+    writeln!(io::stderr(), "warning: {}", printable(message))
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::Failure;
 use super::config::{Configs, Governed, Layer};
-use super::files::LibraryPath;
+use super::libraries::{LibraryPath, SourcesFirst};
 use crate::Options;
 use crate::diagnostic::{Class, Level, Rule, closest};
 use crate::lower::Dialect;
@@ -120,6 +120,16 @@ impl SourceArgs {
         libraries.folders.splice(..0, self.library_path.iter().cloned());
         libraries.folders.extend_from_slice(&source.config.library_path);
         Settings { options, libraries }
+    }
+
+    /// The options and the libraries of a source that is not to be assembled.
+    pub fn for_analysis<'a>(
+        &'a self,
+        importer: &'a Governed,
+        configs: &'a Configs,
+    ) -> (Options, SourcesFirst<'a>) {
+        let Settings { options, libraries } = self.settings_of(importer);
+        (options, SourcesFirst { importer, built: libraries, args: self, configs })
     }
 
     /// Of two flags for one rule, the stricter comes last, and wins.

@@ -1,7 +1,7 @@
 //! Printing findings: the format, the colours, and what to call each file.
 
 use std::borrow::Cow;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -9,7 +9,7 @@ use anstream::AutoStream;
 use anstream::stream::RawStream;
 use clap::{Args, ColorChoice};
 
-use crate::report::{self, FileReport, Format};
+use crate::report::{self, FileReport, Format, printable};
 use crate::{Checked, Source};
 
 /// The options of every command that prints findings.
@@ -59,6 +59,14 @@ impl ReportArgs {
         }
         source.name().into()
     }
+}
+
+/// Lines with users' text in them: exact for a file or a pipe, and harmless for a terminal.
+pub(super) fn for_stdout(text: &str) -> Cow<'_, str> {
+    if !io::stdout().is_terminal() {
+        return text.into();
+    }
+    text.lines().map(|line| format!("{}\n", printable(&line.replace('\t', "    ")))).collect()
 }
 
 /// The path with its links resolved. It stays absolute if it leads out of the repository.

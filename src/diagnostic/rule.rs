@@ -79,7 +79,7 @@ rules! {
         MissingMain "missing-main",
         /// Today's kernel cannot run this instruction.
         UnsupportedInstruction "unsupported-instruction",
-        /// A module to link or import is missing or damaged.
+        /// A module to link, import or check is missing or damaged.
         InvalidImport "invalid-import",
         /// The input is past one of the stated limits.
         LimitExceeded "limit-exceeded",

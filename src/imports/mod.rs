@@ -33,6 +33,8 @@ pub enum Found {
     Source(Source, Option<Dialect>),
     /// A `.so` file, whose functions stay unknown.
     Native,
+    /// The very library that is being checked.
+    Itself,
 }
 
 /// Where the other modules come from.

@@ -172,7 +172,7 @@ impl<'a> Providers<'a> {
             let open = || match look_up(self.libraries, home).ok()?? {
                 Found::Bytecode(library) => Opened::compiled(&library).ok(),
                 Found::Source(source, dialect) => Opened::source(&source, dialect),
-                Found::Native => None,
+                Found::Native | Found::Itself => None,
             };
             let module = self.opened.entry(home).or_insert_with(|| open().map(|it| it.module));
             module.as_ref().is_some_and(|module| module.find(name).is_some())

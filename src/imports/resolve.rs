@@ -75,15 +75,13 @@ fn dynamic_requests(module: &Module) -> impl Iterator<Item = Request> {
     requests(module, Declared::LinkedImport).chain(sorted_requests(module, Declared::DynamicImport))
 }
 
-/// Adds the bodies of every module that `module`, which was lowered from `source`, can reach to it.
+/// Adds the bodies of every module that `module` can reach to it.
 pub(crate) fn resolve(
     module: &mut Module,
-    source: &Source,
     libraries: &dyn Libraries,
     findings: &mut Vec<Finding>,
 ) -> Imports {
     let mut resolver = Resolver {
-        own_name: source.name(),
         libraries,
         findings,
         imports: Imports::default(),
@@ -107,7 +105,6 @@ pub(crate) fn resolve(
 
 struct Resolver<'a> {
     module: &'a mut Module,
-    own_name: &'a str,
     libraries: &'a dyn Libraries,
     findings: &'a mut Vec<Finding>,
     imports: Imports,
@@ -136,7 +133,7 @@ impl Resolver<'_> {
                         format!("`{name}` is a native module, which only `[[dynamic]]` can import");
                     self.fail(span, message);
                 }
-                Some(found) if !is_new || self.is_own_source(&found) => {
+                Some(found) if !is_new || matches!(found, Found::Itself) => {
                     let message = format!(
                         "`{name}` would be linked twice: static imports lead back to it, or reach it by two ways"
                     );
@@ -212,17 +209,14 @@ impl Resolver<'_> {
         self.findings.push(Finding::new(Rule::InvalidImport, span, message));
     }
 
-    fn is_own_source(&self, found: &Found) -> bool {
-        matches!(found, Found::Source(source, _) if source.name() == self.own_name)
-    }
-
     fn find(&mut self, name: &str, span: Span) -> Option<Found> {
         let shown = name.escape_debug();
         match look_up(self.libraries, name) {
             Ok(Some(found)) => return Some(found),
             Ok(None) => {
                 let help = format!(
-                    "add the folder that holds `{}.module` to `VIUA_LIBRARY_PATH`",
+                    "name the folder that holds `{0}.module` with `-L`, in `VIUA_LIBRARY_PATH` or in the \
+                     `library-path` of viua.toml; for `viua check`, `types` and `doc`, an unbuilt `{0}.asm` will do",
                     name.replace("::", "/").escape_debug()
                 );
                 let message = format!("module `{shown}` was not found");
@@ -236,7 +230,7 @@ impl Resolver<'_> {
 
     fn open(&mut self, name: String, found: Found, span: Span) -> Option<Opened> {
         let opened = match found {
-            _ if self.is_own_source(&found) => return None,
+            Found::Itself => return None,
             Found::Native => {
                 self.imports.has_opaque_module = true;
                 return None;

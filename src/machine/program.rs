@@ -6,7 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::Checked;
-use crate::bytecode::{self, Decoded, Kind};
+use crate::bytecode::{self, Decoded, FormatError, Kind};
 use crate::imports::{Found, Libraries};
 use crate::ir::{Body, BodyId, BodyKind, Declared, ENTRY_NAME, Module, Origin, arity};
 use crate::isa::Op;
@@ -20,12 +20,22 @@ pub enum LoadError {
     #[error("it is not an executable with a main function")]
     NotExecutable,
     /// No folder of the library path has the module.
-    #[error("module `{0}` was not found; add its folder to `VIUA_LIBRARY_PATH`")]
+    #[error(
+        "module `{0}` was not found; name its folder with `-L`, in `VIUA_LIBRARY_PATH` or in the `library-path` of viua.toml"
+    )]
     Missing(String),
     /// The module is a shared object.
     #[error("`{0}` is a native module, which only the Viua kernel can load")]
     Native(String),
-    /// The module's file is unreadable or damaged.
+    /// The module's file is truncated or corrupt.
+    #[error("`{path}` is damaged {error}")]
+    Damaged {
+        /// The file.
+        path: String,
+        /// What is wrong with it, and where.
+        error: FormatError,
+    },
+    /// The module's file is unreadable, or no library.
     #[error("module `{name}` cannot be loaded: {problem}")]
     Unusable {
         /// The module's name.
@@ -145,9 +155,11 @@ fn open(name: &str, libraries: &dyn Libraries) -> Result<Module, LoadError> {
     let library = match libraries.find(name).map_err(|error| unusable(error.to_string()))? {
         Some(Found::Bytecode(library)) => library,
         Some(Found::Native) => return Err(LoadError::Native(name.into())),
-        Some(Found::Source(..)) | None => return Err(LoadError::Missing(name.into())),
+        Some(Found::Source(..) | Found::Itself) | None => {
+            return Err(LoadError::Missing(name.into()));
+        }
     };
-    let damaged = |error| unusable(format!("`{}` is damaged {error}", library.path));
+    let damaged = |error| LoadError::Damaged { path: library.path.clone(), error };
     let Decoded { image, module } = Decoded::read(&library.bytes).map_err(damaged)?;
     if image.kind == Kind::Executable {
         return Err(unusable(format!("`{}` is an executable", library.path)));

@@ -1,7 +1,8 @@
 //! Devices, links, closed pipes, full disks and signals.
 
 use std::fs::{self, File, Permissions};
-use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+use std::io::Write;
+use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, chown, symlink};
 use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 
@@ -74,6 +75,33 @@ fn a_replaced_file_keeps_its_link_and_its_mode() {
     assert!(project.path("a.out").is_symlink());
     assert_eq!(project.bytes("real"), project.bytes("new"));
     assert_eq!((mode("real"), mode("new")), (0o750, mode("a.asm")));
+}
+
+fn fixable() -> String {
+    CLEAN.replace("%0 local", "%0 local local")
+}
+
+#[test]
+fn a_fixed_file_keeps_its_owner() {
+    let project = Project::of(&fixable());
+    let owner = || fs::metadata(project.path("a.asm")).map(|it| (it.uid(), it.gid())).unwrap();
+    // It stays ours unless we are root.
+    let _ = chown(project.path("a.asm"), Some(1000), Some(1000));
+    let before = owner();
+    project.viua("check --fix").exits(0);
+    assert_eq!((owner(), project.text("a.asm")), (before, CLEAN.into()));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_that_cannot_be_fixed_keeps_its_findings() {
+    // Not even root can replace a file that has no name.
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(fixable().as_bytes()).unwrap();
+    let project = Project::new(&[]);
+    let run = Run::of(project.command(VIUA, "check --fix --format json /dev/stdin").stdin(file));
+    assert_eq!(run.findings(), ["/dev/stdin:3 warning misleading-literal"]);
+    run.exits(2).says("cannot write").says("Checked 1 file: 0 errors, 1 warning. 1 fixable");
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod asm;
 mod check;
 mod config;
 mod drawing;
+mod files;
 mod fix;
 mod formats;
 #[cfg(target_os = "linux")]

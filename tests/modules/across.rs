@@ -93,7 +93,60 @@ fn check_reads_an_import_from_its_source_rather_than_a_stale_build() {
         folder.run("viua check --format concise").says(1, &["main.asm:4:", "type-mismatch"]);
         folder.write("num.asm", function("num::double/1", "move %0 local %0 parameters"));
         folder.run("viua check").says(0, &["no findings"]);
-        folder.run("viua check main.asm").says(1, &["type-mismatch"]);
+        folder.run("viua check main.asm").says(0, &["no findings"]);
+    }
+}
+
+#[test]
+fn an_imported_source_is_found_whichever_files_are_named() {
+    let main = program(".import: [[static]] num", WRONG_CALL);
+    for (library, finding) in [
+        ("project/lib/num.asm", "type-mismatch"),
+        ("project/src/app/num.asm", "type-mismatch"),
+        ("project/num.asm", "type-mismatch"),
+        ("project/elsewhere/num.asm", "invalid-import"),
+    ] {
+        let folder = Folder::with(&[
+            ("project/viua.toml", "library-path = ['lib']"),
+            ("project/src/app/main.asm", &main),
+            (library, &function("num::double/1", DOUBLE)),
+        ]);
+        for command in ["check", "types", "doc"] {
+            folder.run(&format!("viua {command} project/src/app/main.asm")).says(1, &[finding]);
+        }
+        folder.run("viua check").says(1, &[finding]);
+    }
+}
+
+#[test]
+fn no_source_is_imported_from_above_the_project() {
+    let folder = Folder::with(&[
+        ("a/num.asm", &function("num::double/1", DOUBLE)),
+        ("a/b/main.asm", &program(".import: [[static]] num", RIGHT_CALL)),
+    ]);
+    folder.run("viua check a/b/main.asm").says(0, &["no findings"]);
+    folder.write("a/b/.git", "");
+    folder.run("viua check").says(1, &["module `num` was not found"]);
+}
+
+#[test]
+fn a_library_in_a_cycle_can_be_rebuilt() {
+    let folder = Folder::with(&[("a.asm", &function("a::f/0", "nop"))]);
+    folder.library("a");
+    for (name, other) in [("b", "a"), ("a", "b"), ("b", "a")] {
+        let body = function(&format!("{name}::f/0"), "nop");
+        folder.write(&format!("{name}.asm"), format!(".import: [[dynamic]] {other}\n{body}"));
+        folder.library(name);
+    }
+}
+
+#[test]
+fn an_executable_whose_import_is_damaged_is_at_fault() {
+    let folder = with_library(".import: [[dynamic]] num", RIGHT_CALL);
+    folder.asm("main.asm").quietly();
+    folder.write("num.module", "VIUA\0L");
+    for file in ["main.asm", "a.out"] {
+        folder.run(&format!("viua run {file}")).says(1, &["damaged"]);
     }
 }
 

@@ -131,8 +131,10 @@ fn a_damaged_library_is_one_error_that_names_the_file_and_the_offset() {
         let linked = folder.asm("main.asm bad.module");
         linked.says(1, &["`bad.module` is damaged", &place]);
         assert_eq!(linked.stderr.lines().count(), 1);
-        folder.run("viua dis bad.module").says(1, &[&place]);
-        folder.run("viua check bad.module").says(2, &[&place]);
+        for command in ["dis", "check --format concise", "types", "run", "explore"] {
+            folder.run(&format!("viua {command} bad.module")).says(1, &[&place]);
+        }
+        folder.run("viua doc bad.module").says(1, &[&place]);
     }
     assert_eq!(folder.read("a.out"), b"old");
 }

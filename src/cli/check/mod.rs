@@ -3,21 +3,23 @@
 mod progress;
 pub(super) mod walk;
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 use similar::{Algorithm, TextDiff};
 
 use self::walk::{Input, Selection, SelectionArgs};
-use super::options::{Settings, SourceArgs};
-use super::output::ReportArgs;
-use super::program::{Program, Siblings};
-use super::{Failure, Verdict, complain, files};
+use super::config::Configs;
+use super::options::SourceArgs;
+use super::output::{ReportArgs, for_stdout};
+use super::program::Program;
+use super::{Failure, Verdict, complain, files, warn};
 use crate::diagnostic::{Finding, Outline};
 use crate::report::{self, FileReport, counted, printable};
-use crate::{Checked, Source, check, fix};
+use crate::{Checked, Source, fix};
 
 /// Check sources without assembling them
 #[derive(Debug, clap::Args)]
@@ -30,9 +32,9 @@ pub(super) struct Args {
     #[arg(long)]
     diff: bool,
 
-    /// Write the findings to this file [default: standard output]
-    #[arg(short, long, value_name = "FILE")]
-    output_file: Option<PathBuf>,
+    /// Write the findings to this file, or - for standard output
+    #[arg(short, long, value_name = "FILE", default_value = files::STREAM)]
+    output_file: PathBuf,
 
     /// Exit with 0 whatever is found
     #[arg(long)]
@@ -57,6 +59,8 @@ struct Outcome {
     edits: usize,
     /// A patch, or the fixed text of standard input.
     printed: Vec<u8>,
+    /// Why the fixes could not be written.
+    failure: Option<Failure>,
 }
 
 #[derive(Debug)]
@@ -69,13 +73,15 @@ struct Found {
 
 impl Args {
     pub fn run(&self) -> Result<Verdict, Failure> {
-        let Selection { inputs, mut failures } = self.selection.select(self.source.configs()?)?;
-        if let Some(output) = &self.output_file {
-            files::refuse_to_replace(output, inputs.iter().map(|input| input.path.as_path()))?;
+        let configs = Arc::new(self.source.configs()?);
+        let Selection { inputs, mut failures, has_searched } = self.selection.select(&configs)?;
+        // Before any file is fixed.
+        files::refuse_to_replace(&self.output_file)?;
+        if has_searched && inputs.is_empty() && failures.is_empty() {
+            warn("there is no .asm file to check at these paths")?;
         }
-        let siblings = Siblings::new(&inputs, &self.source);
         let results: Vec<_> = progress::shown(inputs.len(), |done| {
-            let checked = inputs.par_iter().map(|input| self.check_input(input, &siblings));
+            let checked = inputs.par_iter().map(|input| self.check_input(input, &configs));
             checked.inspect(|_| _ = done.fetch_add(1, Relaxed)).collect()
         });
         let outcomes: Vec<_> = results
@@ -83,22 +89,20 @@ impl Args {
             .filter_map(|result| result.map_err(|failure| failures.push(failure)).ok())
             .collect();
 
-        failures.iter().for_each(complain);
+        let unfixed = outcomes.iter().filter_map(|outcome| outcome.failure.as_ref());
+        let complaints: Vec<_> = failures.iter().chain(unfixed).collect();
+        complaints.iter().copied().for_each(complain);
         let tally = Tally::of(&outcomes, failures.len());
         let is_stdout_taken = self.diff || self.fix && inputs.iter().any(|input| input.is_stdin);
         self.print(&outcomes, &tally, is_stdout_taken)?;
-        if !failures.is_empty() {
+        if !complaints.is_empty() {
             return Err(Failure::Reported);
         }
         let has_fault = tally.errors > 0 || self.diff && tally.edits > 0;
         Ok(if has_fault && !self.exit_zero { Verdict::Fault } else { Verdict::Success })
     }
 
-    fn check_input<'a>(
-        &self,
-        input: &'a Input,
-        siblings: &'a Siblings<'a>,
-    ) -> Result<Outcome, Failure> {
+    fn check_input(&self, input: &Input, configs: &Configs) -> Result<Outcome, Failure> {
         let bytes = input.read()?;
         let is_filter = input.is_stdin && self.fix && !self.diff;
         let mut outcome = Outcome {
@@ -108,29 +112,28 @@ impl Args {
         if input.is_excluded {
             return Ok(outcome);
         }
-        let Settings { options, libraries } = self.source.settings_of(&input.governed);
-        let libraries = siblings.of(input, libraries);
-        let Program { mut source, options, is_compiled } =
-            Program::new(&input.path, bytes, options)?;
-        let mut checked = check(&source, &options, &libraries);
-        if is_compiled {
-            checked.findings.iter_mut().for_each(|finding| finding.fix = None);
-        }
+        let (options, libraries) = self.source.for_analysis(&input.governed, configs);
+        let program = Program::new(&input.path, bytes, options);
+        let mut checked = program.check(&libraries);
+        let Program { mut source, options, .. } = program;
 
         if (self.fix || self.diff)
             && let Some(fixed) = fix::fix(&source, &checked.findings, &options, &libraries)
         {
-            outcome.edits = fixed.edits;
             let text = fixed.source.text();
             if self.diff {
                 outcome.printed = patch(&source, text).into();
+            } else if is_filter {
+                outcome.printed = text.into();
             } else {
-                if is_filter {
-                    outcome.printed = text.into();
-                } else {
-                    files::write(&input.path, |file| file.write_all(text.as_bytes()))?;
+                let written = files::replace(&input.path, |file| file.write_all(text.as_bytes()));
+                outcome.failure = written.err();
+            }
+            if outcome.failure.is_none() {
+                outcome.edits = fixed.edits;
+                if !self.diff {
+                    (source, checked) = (fixed.source, fixed.checked);
                 }
-                (source, checked) = (fixed.source, fixed.checked);
             }
         }
         let Checked { findings, outline, .. } = checked;
@@ -169,18 +172,16 @@ impl Args {
             out.flush()
         };
         let mut stderr = io::stderr();
-        match &self.output_file {
-            Some(path) => {
-                let colour = self.report.colours(None::<&io::Stdout>);
-                files::write(path, |file| report(file, colour))?;
-            }
-            None if is_stdout_taken => {
-                report(&mut stderr, self.report.colours(Some(&io::stderr())))?
-            }
-            None => report(&mut stdout, self.report.colours(Some(&io::stdout())))?,
+        let is_to_file = !files::is_stream(&self.output_file);
+        if is_to_file {
+            let colour = self.report.colours(None::<&io::Stdout>);
+            files::write(&self.output_file, |file| report(file, colour))?;
+        } else if is_stdout_taken {
+            report(&mut stderr, self.report.colours(Some(&io::stderr())))?;
+        } else {
+            report(&mut stdout, self.report.colours(Some(&io::stdout())))?;
         }
-        let is_beside_report =
-            format.is_for_people() && self.output_file.is_none() && !is_stdout_taken;
+        let is_beside_report = format.is_for_people() && !is_to_file && !is_stdout_taken;
         let out: &mut dyn Write = if is_beside_report { &mut stdout } else { &mut stderr };
         Ok(writeln!(out, "{}", tally.summary(self.diff))?)
     }
@@ -197,11 +198,7 @@ fn patch(old: &Source, new: &str) -> String {
     // `patch` ends a name at the first space, unless a tab ends it.
     let name =
         format!("{}{}", printable(old.name()), if old.name().contains(' ') { "\t" } else { "" });
-    let patch = diff.unified_diff().header(&name, &name).to_string();
-    if !io::stdout().is_terminal() {
-        return patch;
-    }
-    patch.lines().map(|line| format!("{}\n", printable(&line.replace('\t', "    ")))).collect()
+    for_stdout(&diff.unified_diff().header(&name, &name).to_string()).into_owned()
 }
 
 /// The figures of the closing count.

@@ -9,6 +9,9 @@ use rustc_hash::FxHashSet;
 use crate::cli::config::{Configs, Governed, Patterns, real_folder};
 use crate::cli::{Failure, files};
 
+/// What the search reads in each folder that it enters, and in those above.
+const IGNORE_FILES: [&str; 2] = [".gitignore", ".ignore"];
+
 #[derive(Debug, clap::Args)]
 pub(in crate::cli) struct SelectionArgs {
     /// Sources, modules, folders to search for *.asm, or - for standard input
@@ -41,7 +44,7 @@ pub(in crate::cli) struct Input {
 
 impl Input {
     pub fn read(&self) -> Result<Vec<u8>, Failure> {
-        if self.is_stdin { files::read_stdin() } else { files::read(&self.path) }
+        files::read(if self.is_stdin { Path::new(files::STREAM) } else { &self.path })
     }
 }
 
@@ -52,10 +55,11 @@ pub(in crate::cli) struct Selection {
     pub inputs: Vec<Input>,
     /// The folders that could not be read.
     pub failures: Vec<Failure>,
+    pub has_searched: bool,
 }
 
 struct Filter {
-    configs: Configs,
+    configs: Arc<Configs>,
     exclude: Patterns,
 }
 
@@ -98,11 +102,11 @@ impl SelectionArgs {
         !self.paths.is_empty()
     }
 
-    pub fn select(&self, configs: Configs) -> Result<Selection, Failure> {
+    pub fn select(&self, configs: &Arc<Configs>) -> Result<Selection, Failure> {
         let exclude = Patterns::new(&real_folder(Path::new(".")), &self.exclude)
             .map_err(|(_, error)| Failure::Usage(format!("--exclude: {error}")))?;
-        let filter = Arc::new(Filter { configs, exclude });
-        let stdin_alone = [PathBuf::from("-")];
+        let filter = Arc::new(Filter { configs: configs.clone(), exclude });
+        let stdin_alone = [PathBuf::from(files::STREAM)];
         let paths = match (&self.stdin_filename, &self.paths[..]) {
             (Some(_), [only]) if only == Path::new(".") => &stdin_alone[..],
             (Some(_), paths) if !paths.contains(&stdin_alone[0]) => {
@@ -112,7 +116,7 @@ impl SelectionArgs {
         };
         let mut selection = Selection::default();
         for path in paths {
-            let is_stdin = *path == stdin_alone[0];
+            let is_stdin = files::is_stream(path);
             let path = self.stdin_filename.as_ref().filter(|_| is_stdin).unwrap_or(path);
             let is_folder = !is_stdin && path.is_dir();
             let is_excluded = self.force_exclude && filter.excludes_named(path, is_folder)?;
@@ -129,12 +133,17 @@ impl SelectionArgs {
         let mut seen = FxHashSet::default();
         inputs.retain(|input| seen.insert(input.governed.path.as_os_str().to_owned()));
         inputs.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+        inputs.iter().for_each(|input| files::protect(&input.governed.path));
         Ok(selection)
     }
 }
 
 impl Selection {
     fn walk(&mut self, folder: &Path, filter: &Arc<Filter>) -> Result<(), Failure> {
+        self.has_searched = true;
+        let protect_ignore_files =
+            |folder: &Path| IGNORE_FILES.iter().for_each(|name| files::protect(folder.join(name)));
+        real_folder(folder).ancestors().for_each(protect_ignore_files);
         let shared = filter.clone();
         let walk = WalkBuilder::new(folder)
             .hidden(false)
@@ -143,9 +152,10 @@ impl Selection {
             .build();
         for entry in walk {
             match entry {
-                Ok(entry)
-                    if entry.depth() == 0
-                        || entry.file_type().is_some_and(|kind| kind.is_dir()) => {}
+                Ok(entry) if entry.depth() == 0 => {}
+                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {
+                    protect_ignore_files(entry.path());
+                }
                 Ok(entry) => self.inputs.push(input(entry.path(), &filter.configs)?),
                 Err(error) => self.failures.extend(unreadable(folder, &error)),
             }
@@ -162,6 +172,7 @@ fn unreadable(root: &Path, error: &ignore::Error) -> Option<Failure> {
 
 fn input(path: &Path, configs: &Configs) -> Result<Input, Failure> {
     let governed = configs.governing(path)?;
-    let path = path.strip_prefix(".").unwrap_or(path).into();
+    let path =
+        path.strip_prefix(".").ok().filter(|rest| !files::is_stream(rest)).unwrap_or(path).into();
     Ok(Input { path, governed, is_stdin: false, is_excluded: false })
 }
