@@ -2,9 +2,9 @@
 
 use crate::analysis::{self, Descriptions, World};
 use crate::bytecode::{self, Image, Savings};
-use crate::diagnostic::{Finding, Levels, Outline, Rule, Severity, Suppressions};
+use crate::diagnostic::{Finding, Levels, Outline, Rule, Severity, Suppressions, closest};
 use crate::imports::{self, Imports, Libraries};
-use crate::ir::{BodyId, Module, Origin};
+use crate::ir::{BodyId, MAIN_NAMES, Module, Origin};
 use crate::isa::Support;
 use crate::lower::{self, Dialect};
 use crate::source::{Source, Span};
@@ -152,18 +152,7 @@ fn choose_main(
         matches!(finding.rule, Rule::InvalidImport | Rule::InvalidSyntax | Rule::InvalidName)
     });
     match mains[..] {
-        [] if target == Target::Executable && !may_be_hidden => {
-            let finding = Finding::new(
-                Rule::MissingMain,
-                Span::default(),
-                "this executable has no main function",
-            );
-            findings.push(
-                finding.help(
-                    "define `main/0`, `main/1` or `main/2`, or pass `--lib` to make a library",
-                ),
-            );
-        }
+        [] if target == Target::Executable && !may_be_hidden => findings.push(missing_main(module)),
         [first, second, ..] => {
             let message = format!(
                 "`{}` and `{}` cannot both be the main function",
@@ -180,6 +169,19 @@ fn choose_main(
         _ => {}
     }
     mains.first().copied()
+}
+
+fn missing_main(module: &Module) -> Finding {
+    let message = "this executable has no main function";
+    let mut own = module.body_ids().filter(|&id| module[id].origin != Origin::Compiled);
+    match own.find_map(|id| Some((id, closest(module.name_of(id), MAIN_NAMES)?))) {
+        Some((id, meant)) => {
+            let message = format!("{message}, but has `{}`", module.name_of(id));
+            Finding::new(Rule::MissingMain, module[id].name_span, message).suggest(Some(meant))
+        }
+        None => Finding::new(Rule::MissingMain, Span::default(), message)
+            .help("define `main/0`, `main/1` or `main/2`, or pass `--lib` to make a library"),
+    }
 }
 
 impl Checked {

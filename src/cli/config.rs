@@ -30,7 +30,7 @@ struct WrittenConfig {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table")]
 struct WrittenOverride {
     files: Vec<Spanned<String>>,
     dialect: Option<DialectName>,
@@ -112,7 +112,7 @@ impl Config {
         let reader =
             Reader { source: files::read_source(path)?, folder: real_folder(folder_of(path)) };
         let written: WrittenConfig = toml::from_str(reader.source.text()).map_err(|error| {
-            reader.fault(error.span().unwrap_or_default().start, with_suggestion(error.message()))
+            reader.fault(error.span().unwrap_or_default().start, reworded(error.message()))
         })?;
         let overrides = written.overrides.iter().map(|written| {
             Ok((reader.patterns(&written.files)?, reader.layer(&written.rules, written.dialect)?))
@@ -156,15 +156,27 @@ impl Reader {
     }
 }
 
-/// Adds advice to serde's "unknown field `a`, expected one of `b`, `c`".
-fn with_suggestion(message: &str) -> String {
+/// How the libraries' messages start or end, and the same in the words of TOML.
+const WORDING: [(&str, &str); 7] = [
+    ("unknown field", "unknown key"),
+    ("missing field", "missing key"),
+    ("unknown variant", "unknown value"),
+    ("wanted string or table", "this value must be a string, in quotes"),
+    (
+        "invalid type: map, expected a sequence",
+        "expected an array, not a table; a table in an array has two brackets, as in `[[overrides]]`",
+    ),
+    ("expected a sequence", "expected an array"),
+    ("expected a map", "expected a table"),
+];
+
+/// Rewords a message, and adds advice to "unknown field `a`, expected one of `b`, `c`".
+fn reworded(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     let unknown = quoted.next().filter(|_| message.starts_with("unknown"));
-    let message = message.replacen("unknown field", "unknown key", 1).replacen(
-        "unknown variant",
-        "unknown value",
-        1,
-    );
+    let message = WORDING
+        .iter()
+        .fold(message.to_owned(), |text, (theirs, ours)| text.replacen(theirs, ours, 1));
     match unknown.and_then(|unknown| closest(unknown, quoted)) {
         Some(meant) => format!("{message}; did you mean `{meant}`?"),
         None => message,

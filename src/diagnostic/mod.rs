@@ -127,11 +127,14 @@ impl Finding {
         Self { help: Some(help.into()), ..self }
     }
 
-    /// Advises a similar name, if there is one.
+    /// Advises a similar name, if there is one, in the message, which every format shows.
     #[must_use]
     pub fn suggest(self, name: Option<&str>) -> Self {
         match name {
-            Some(name) => self.help(format!("did you mean `{name}`?")),
+            Some(name) => {
+                let message = format!("{}; did you mean `{name}`?", self.message);
+                Self { message, help: None, ..self }
+            }
             None => self,
         }
     }

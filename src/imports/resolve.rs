@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::{Added, Found, Imports, Libraries, Library, names};
 use crate::bytecode::{self, Decoded, Image, Kind};
 use crate::diagnostic::{Finding, Rule, Severity};
-use crate::ir::{BodyId, Declared, Module, Operand, Origin};
+use crate::ir::{BodyId, Declared, Module, Operand};
 use crate::isa::{Form, Op};
 use crate::lower::{self, Dialect};
 use crate::source::{Source, Span};
@@ -250,11 +250,19 @@ impl Resolver<'_> {
     }
 
     fn link(&mut self, opened: Opened, span: Span) {
+        if !opened.module.bodies().is_empty() && self.imports.linked.contains(&opened.image) {
+            let message = format!("`{}` is linked twice", opened.path);
+            let finding = Finding::new(Rule::DuplicateDefinition, span, message);
+            self.findings
+                .push(finding.help("import it or name it on the command line, and only once"));
+            return;
+        }
         for name in opened.module.body_ids().map(|id| opened.module.name_of(id)) {
-            if let Some(first) = self.module.find(name).map(|first| &self.module[first]) {
-                let (span, other) = match first.origin {
-                    Origin::Compiled => (span, "another linked module"),
-                    _ => (first.name_span, "this file"),
+            if let Some(first) = self.module.find(name) {
+                let owner = self.imports.added.iter().find(|it| it.bodies.contains(&first.0));
+                let (span, other) = match owner {
+                    Some(owner) => (span, format!("`{}`", owner.path)),
+                    None => (self.module[first].name_span, "this file".into()),
                 };
                 let (name, path) = (name.escape_debug(), &opened.path);
                 let message = format!("`{name}` is defined both in `{path}` and in {other}");

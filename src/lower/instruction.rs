@@ -113,7 +113,7 @@ impl<'s> Lowerer<'s> {
             return Err(Finding::new(
                 Rule::InvalidSyntax,
                 mnemonic.span,
-                "expected an instruction here",
+                format!("expected an instruction, but found `{name}`"),
             )
             .into());
         }
@@ -131,17 +131,18 @@ impl<'s> Lowerer<'s> {
             self.out.evidence.old = true;
             return Ok((old.parsed_as, Some(old.rewrite)));
         }
-        let suggestion = if name.ends_with(':') {
-            intended(&format!(".{name}"))
-        } else {
-            scope.suggester.closest(name, dialect::mnemonics())
+        let suggestion = match name.strip_suffix(':') {
+            Some(label) => {
+                Some(intended(&format!(".{name}")).map_or(format!(".mark: {label}"), Into::into))
+            }
+            None => scope.suggester.closest(name, dialect::mnemonics()).map(Into::into),
         };
         let finding = Finding::new(
             Rule::UnknownInstruction,
             mnemonic.span,
             format!("unknown instruction `{name}`"),
         );
-        Err(finding.suggest(suggestion).into())
+        Err(finding.suggest(suggestion.as_deref()).into())
     }
 
     fn operands(
@@ -158,7 +159,7 @@ impl<'s> Lowerer<'s> {
         let mut count = self.group(words, &mut written);
         if let (Op::Frame, 2, Some(hint)) = (op, count, written[1]) {
             // The callee's register count, which the kernel no longer reads.
-            let hint = self.count(&params[0], hint, scope)?;
+            let hint = self.count(mnemonic, &params[0], hint, scope)?;
             self.out.evidence.largest_frame_hint = self.out.evidence.largest_frame_hint.max(hint);
             count = 1;
         }
@@ -195,7 +196,7 @@ impl<'s> Lowerer<'s> {
             };
             match operand {
                 Some(&operand) if !is_optional(&param) || !operand.word.is("default") => {
-                    let value = self.operand(param, operand, operands, scope)?;
+                    let value = self.operand(mnemonic, param, operand, operands, scope)?;
                     operands.push(value, operand.span);
                 }
                 _ => self.supply(param, operands, span, scope),
@@ -230,7 +231,7 @@ impl<'s> Lowerer<'s> {
             if let (Some(_), [second_set]) = (set, words)
                 && self.set_named(second_set).is_some()
             {
-                let message = "this second register set is ignored";
+                let message = format!("the second register set, `{}`, is ignored", second_set.text);
                 let finding = Finding::new(Rule::MisleadingLiteral, second_set.span, message)
                     .help("remove it");
                 let repeat = Span { start: rest[0].span.end, ..second_set.span };
@@ -288,6 +289,7 @@ impl<'s> Lowerer<'s> {
     #[inline]
     fn operand(
         &mut self,
+        mnemonic: &Word<'_>,
         param: &Param,
         written: Written<'_, '_>,
         earlier: &Operands,
@@ -317,6 +319,7 @@ impl<'s> Lowerer<'s> {
                 .into()
             }
             (Form::Count | Form::Slot { .. }, _) => Operand::Count(self.count(
+                mnemonic,
                 param,
                 Written { word: &Word { kind, ..*word }, ..written },
                 scope,
@@ -327,27 +330,31 @@ impl<'s> Lowerer<'s> {
                 self.out.module.has_offset_targets |= matches!(target, Operand::Offset(_));
                 target
             }
-            (_, WordKind::Bare) => self.bare(param, word)?,
-            (_, WordKind::Quoted) => self.in_quotes(param, word)?,
-            _ => return Err(wrong_form(param, word)),
+            (_, WordKind::Bare) => self.bare(mnemonic, param, word)?,
+            (_, WordKind::Quoted) => self.in_quotes(mnemonic, param, word)?,
+            _ => return Err(wrong_form(mnemonic, param, word)),
         })
     }
 
     fn count(
         &mut self,
+        mnemonic: &Word<'_>,
         param: &Param,
         Written { word, .. }: Written<'_, '_>,
         scope: &mut Scope<'_, 's>,
     ) -> Result<u16> {
-        let WordKind::Register(access) = word.kind else { return Err(wrong_form(param, word)) };
+        let WordKind::Register(access) = word.kind else {
+            return Err(wrong_form(mnemonic, param, word));
+        };
         let count = self.registers.index(word, scope.suggester)?;
         let is_as_encoded =
             (param.form, access) == (Form::Slot { marked_indirect: true }, Access::Indirect);
         if access != Access::Direct && !is_as_encoded {
             let message = format!(
-                "`{}` has no effect here: the {} is the number {count}",
+                "`{}` has no effect here: the {} of `{}` is the number {count}",
                 access.sigil(),
-                param.name
+                param.name,
+                mnemonic.text
             );
             self.report(
                 Finding::new(Rule::MisleadingLiteral, word.span, message).help("write it with `%`"),
@@ -376,7 +383,7 @@ impl<'s> Lowerer<'s> {
         }
     }
 
-    fn bare(&mut self, param: &Param, word: &Word<'_>) -> Result<Operand> {
+    fn bare(&mut self, mnemonic: &Word<'_>, param: &Param, word: &Word<'_>) -> Result<Operand> {
         let literal = match param.form {
             Form::Integer => literals::integer(word),
             Form::Float => literals::float(word),
@@ -397,10 +404,15 @@ impl<'s> Lowerer<'s> {
             Form::Name => Some(Ok(self.name(word.text))),
             _ => None,
         };
-        literal.unwrap_or_else(|| Err(wrong_form(param, word)))
+        literal.unwrap_or_else(|| Err(wrong_form(mnemonic, param, word)))
     }
 
-    fn in_quotes(&mut self, param: &Param, word: &Word<'_>) -> Result<Operand> {
+    fn in_quotes(
+        &mut self,
+        mnemonic: &Word<'_>,
+        param: &Param,
+        word: &Word<'_>,
+    ) -> Result<Operand> {
         let literal = match param.form {
             Form::String => self.quoted(word, Some(Escapes::Numeric))?,
             Form::TextOrRegister => self
@@ -413,7 +425,7 @@ impl<'s> Lowerer<'s> {
                 let name = self.quoted(word, None)?;
                 return names::check_module(&name, word.span).map(|()| self.name(&name));
             }
-            _ => return Err(wrong_form(param, word)),
+            _ => return Err(wrong_form(mnemonic, param, word)),
         };
         Ok(Operand::Literal(self.out.module.symbols.intern(&literal)))
     }
@@ -435,7 +447,12 @@ fn missing(mnemonic: &Word<'_>, param: &Param, span: Span) -> Box<Finding> {
 }
 
 #[cold]
-fn wrong_form(param: &Param, word: &Word<'_>) -> Box<Finding> {
-    let message = format!("the `{}` operand must be {}", param.name, param.form.description());
+fn wrong_form(mnemonic: &Word<'_>, param: &Param, word: &Word<'_>) -> Box<Finding> {
+    let message = format!(
+        "the `{}` operand of `{}` must be {}",
+        param.name,
+        mnemonic.text,
+        param.form.description()
+    );
     Finding::new(Rule::InvalidOperand, word.span, message).into()
 }

@@ -203,7 +203,7 @@ impl<'s> Lowerer<'s> {
                 let finding = Finding::new(
                     Rule::UnknownAttribute,
                     span,
-                    format!("`{name}` means nothing here"),
+                    format!("the attribute `{name}` means nothing here"),
                 );
                 self.report(finding.suggest(closest(name, known.iter().copied())));
             }

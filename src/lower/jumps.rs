@@ -122,7 +122,7 @@ impl<'s> Jumps<'s> {
             };
             let outcome = match index {
                 Ok(_) if !complete => continue,
-                Ok(index) => check_range(index, instruction, code.len(), span),
+                Ok(index) => check_range(index, instruction, code, span),
                 Err(finding) => Err(finding.into()),
             };
             match outcome {
@@ -141,13 +141,15 @@ impl<'s> Jumps<'s> {
     }
 }
 
-fn check_range(index: i64, from: usize, length: usize, span: Span) -> Result<u32> {
-    let message = match usize::try_from(index) {
-        Ok(index) if index == from => "this jump leads to itself",
+fn check_range(index: i64, from: usize, code: &Code, span: Span) -> Result<u32> {
+    let length = code.len();
+    let place = match usize::try_from(index) {
+        Ok(index) if index == from => "to itself",
         Ok(index) if index < length => return Ok(index as u32),
-        Ok(_) => "this jump leads past the end of its body",
-        Err(_) => "this jump leads before the start of its body",
+        Ok(_) => "past the end of its body",
+        Err(_) => "before the start of its body",
     };
+    let message = format!("this `{}` leads {place}", code.at(from).op);
     let note = format!(
         "it is instruction {from} of {length}, counting from 0 and counting those in brackets"
     );

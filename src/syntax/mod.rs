@@ -143,7 +143,8 @@ impl<'s> Parser<'s> {
                 syntax(Span::new(offset, offset + 2), "`[[` has no closing `]]`")
             }
             Flaw::BareSigil(offset) => {
-                syntax(at(offset), "expected a register number or name after this")
+                let sigil = &self.text[at(offset).range()];
+                syntax(at(offset), &format!("expected a register number or name after `{sigil}`"))
             }
             Flaw::Unexpected(offset) => {
                 let found = self.text[offset..].chars().next().unwrap_or_default();

@@ -17,7 +17,7 @@ fn a_folder_is_searched_in_order_obeying_gitignore() {
     let before = project.names();
     let expected = "\
 .hidden/a.asm:4:5: warning[final-halt]: `main/0` ends with `halt`, which stops the whole process
-b/deep/c.asm:3:5: error[unknown-instruction]: unknown instruction `izreo`
+b/deep/c.asm:3:5: error[unknown-instruction]: unknown instruction `izreo`; did you mean `izero`?
 z.asm:4:5: warning[final-halt]: `main/0` ends with `halt`, which stops the whole process
 Checked 4 files: 1 error, 2 warnings.
 ";

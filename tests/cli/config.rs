@@ -115,7 +115,10 @@ fn a_mistake_is_located_and_gets_a_suggestion() {
         ("[rules]\nfinal-halt = 'alow'", "2:14", "did you mean `allow`?"),
         ("[rules]\ninvalid-syntax = 'warn'", "2:1", "always an error"),
         ("exclude = ['a', 'b{']", "1:17", "glob"),
-        ("exclude = 'a'", "1:11", "expected a sequence"),
+        ("exclude = 'a'", "1:11", "expected an array"),
+        ("dialect = 2017", "1:11", "must be a string, in quotes"),
+        ("[overrides]", "1:1", "`[[overrides]]`"),
+        ("overrides = [1]", "1:14", "expected a table"),
         ("exclude = [", "1:12", "unclosed"),
     ] {
         let project = Project::new(&[("viua.toml", config), ("a.asm", CLEAN)]);

@@ -131,3 +131,18 @@ fn forges_get_paths_from_the_root_of_the_repository() {
     assert!(report("sarif").stdout.contains(r#""uri": "sub/a.asm""#));
     assert_eq!(report("gitlab").json()[0]["location"]["path"], "sub/a.asm");
 }
+
+#[test]
+fn a_message_stands_alone_on_its_line() {
+    for (text, message) in [
+        (FAILS.into(), "unknown instruction `izreo`; did you mean `izero`?"),
+        (program(1, "iinc 5"), "the `counter` operand of `iinc` must be a register"),
+        (program(1, "done:"), "unknown instruction `done:`; did you mean `.mark: done`?"),
+        (program(1, "if %0 local +9"), "this `if` leads past the end of its body"),
+        (CLEAN.replace("main", "mian"), "but has `mian/0`; did you mean `main/0`?"),
+    ] {
+        for format in ["concise", "github", "gitlab"] {
+            Project::of(&text).asm(&format!("a.asm --format {format}")).exits(1).says(message);
+        }
+    }
+}

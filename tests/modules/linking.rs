@@ -147,3 +147,11 @@ fn a_library_cannot_name_a_path_as_its_import() {
     folder.write("outer.module", outer.to_bytes());
     folder.asm("main.asm outer.module").says(1, &["module `./inner` was not found"]);
 }
+
+#[test]
+fn a_library_that_is_linked_twice_is_one_error() {
+    let folder = three_levels();
+    let linked = folder.asm("main.asm outer.module ./outer.module");
+    linked.says(1, &["`./outer.module` is linked twice"]);
+    assert_eq!(linked.stderr.lines().count(), 1);
+}
