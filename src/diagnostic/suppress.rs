@@ -7,6 +7,8 @@ use crate::source::{Source, Span};
 
 const MARKER: &str = "viua:";
 const VERBS: [&str; 3] = ["allow", "allow-function", "allow-file"];
+/// The directives that lead up to an instruction.
+const PREAMBLE: [&str; 4] = [".mark:", ".name:", ".iota:", ".unused:"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Scope {
@@ -21,9 +23,24 @@ struct Request {
     rule: Rule,
     /// `None` if the line or function that it needs is not there.
     scope: Option<Scope>,
+    /// The line of the instruction, for a comment that stands above its directives.
+    further: Option<Scope>,
     name: Span,
     /// What to delete to withdraw it.
     extent: Span,
+}
+
+impl Request {
+    fn keys(&self) -> impl Iterator<Item = (Scope, Rule)> {
+        self.scope.into_iter().chain(self.further).map(|scope| (scope, self.rule))
+    }
+}
+
+/// Where things start under a comment, past any other comments.
+#[derive(Clone, Copy)]
+struct Below {
+    code: usize,
+    instruction: usize,
 }
 
 /// The suppression comments of one source.
@@ -58,36 +75,47 @@ impl<'a> Suppressions<'a> {
         let mut this = Self { source, outline, requests: Vec::new(), used: FxHashMap::default() };
         let text = source.text();
         // Going backwards finds the code under a run of comments once, not once for each.
-        let (mut next_comment, mut next_code) = (usize::MAX, text.len());
+        let mut next_comment = text.len();
+        let mut below = Below { code: text.len(), instruction: text.len() };
         for &comment in comments.iter().rev() {
-            let next = text.len() - text[comment.end as usize..].trim_ascii_start().len();
-            if next != next_comment {
-                next_code = next;
+            let between = text[comment.end as usize..next_comment].trim_ascii_start();
+            if !between.is_empty() {
+                below.code = next_comment - between.len();
+            }
+            let is_preamble = |line: &str| PREAMBLE.iter().any(|it| line.starts_with(it));
+            let mut lines = between.lines().map(str::trim_ascii);
+            if let Some(line) = lines.find(|line| !line.is_empty() && !is_preamble(line)) {
+                below.instruction = span_of(source, line).start as usize;
             }
             next_comment = comment.start as usize;
-            if let Err(finding) = this.read_comment(comment, next_code, findings) {
+            if let Err(finding) = this.read_comment(comment, below, findings) {
                 findings.push(*finding);
             }
         }
-        let keys = this.requests.iter().filter_map(|request| Some((request.scope?, request.rule)));
-        this.used = keys.map(|key| (key, false)).collect();
+        this.used = this.requests.iter().flat_map(Request::keys).map(|key| (key, false)).collect();
         this
     }
 
     fn read_comment(
         &mut self,
         comment: Span,
-        next_code: usize,
+        below: Below,
         findings: &mut Vec<Finding>,
     ) -> Result<(), Box<Finding>> {
         let source = self.source;
         let words = source.slice(comment).trim_start_matches([';', '-']).trim();
-        if !Self::is_order(words) {
-            return Ok(());
-        }
         let invalid = |part: &str, message: String| {
             Finding::new(Rule::InvalidSuppression, span_of(source, part), message)
         };
+        if !Self::is_order(words) {
+            let mut later = words.split(';').flat_map(|part| part.split("--")).map(str::trim);
+            let Some(order) = later.find(|it| Self::is_order(it) && it.contains('(')) else {
+                return Ok(());
+            };
+            return Err(invalid(order, "`viua:` counts only at the start of a comment".into())
+                .help("put the other text after the closing bracket")
+                .into());
+        }
         let (verb, rest) = words[MARKER.len()..].split_once('(').unwrap_or_default();
         let (verb, list) = (verb.trim(), rest.split_once(')').unwrap_or_default().0);
         let names: Vec<_> =
@@ -97,7 +125,9 @@ impl<'a> Suppressions<'a> {
                 .help("write `viua: allow(RULE)`, `allow-function(RULE)` or `allow-file(RULE)`")
                 .into());
         }
-        let (code, whole) = self.surroundings(comment, next_code);
+        let (code, whole) = self.surroundings(comment, below.code);
+        let stands_above = verb == "allow" && code == Some(below.code as u32);
+        let further = stands_above.then(|| Scope::Line(source.line_of(below.instruction as u32)));
         let scope = match verb {
             "allow" => code.map(|code| Scope::Line(source.line_of(code))),
             "allow-function" => code.and_then(|code| self.function_at(code)),
@@ -121,7 +151,7 @@ impl<'a> Suppressions<'a> {
                 (Some(previous), None) => Span { start: span_of(source, previous).end, ..name },
                 (None, None) => whole,
             };
-            self.requests.push(Request { rule, scope, name, extent });
+            self.requests.push(Request { rule, scope, further, name, extent });
         }
         Ok(())
     }
@@ -175,10 +205,11 @@ impl<'a> Suppressions<'a> {
         let mut requests = std::mem::take(&mut self.requests);
         // Those that silence this very rule are judged last.
         requests.sort_by_key(|request| request.rule == Rule::UnusedSuppression);
-        for Request { rule, scope, name, extent } in requests {
-            if scope.is_some_and(|scope| self.used[&(scope, rule)]) {
+        for request in requests {
+            if request.keys().any(|key| self.used[&key]) {
                 continue;
             }
+            let Request { rule, scope, name, extent, .. } = request;
             let reason = match scope {
                 _ if rule.class() == Class::Fatal => "its errors cannot be silenced",
                 Some(Scope::Line(_)) => "the line has no such finding",

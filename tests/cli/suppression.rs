@@ -39,6 +39,16 @@ fn a_comment_on_its_own_line_reaches_past_other_comments() {
 }
 
 #[test]
+fn a_comment_on_its_own_line_reaches_past_marks_and_names() {
+    let allow = "; viua: allow(final-halt)";
+    for above in [".mark: a", ".name: 0 b", ".mark: a ; why\n\n; and\n.name: 0 b"] {
+        assert_eq!(found(&WARNS.replace("halt", &format!("{allow}\n{above}\nhalt"))), NOTHING);
+    }
+    let beside = WARNS.replace("halt", &format!(".mark: a {allow}\nhalt"));
+    assert_eq!(found(&beside), ["4 unused-suppression", "5 final-halt"]);
+}
+
+#[test]
 fn a_function_includes_its_nested_blocks() {
     let body = "try\nenter .block: b\nprint (string %1 local \"\\q\") local\nleave\n.end";
     assert_eq!(found(&program(2, body)), ["5 misleading-literal"]);
@@ -98,6 +108,12 @@ fn a_malformed_comment_is_reported() {
             "{comment}"
         );
     }
+}
+
+#[test]
+fn a_request_after_other_text_is_reported() {
+    let text = halting(["", "", "; on purpose; viua: allow(final-halt)"]);
+    assert_eq!(found(&text), ["4 final-halt", "4 invalid-suppression", "8 final-halt"]);
 }
 
 #[test]
