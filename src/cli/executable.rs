@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::options::{Settings, SourceArgs};
 use super::output::ReportArgs;
-use super::{Failure, Verdict, files};
+use super::{Failure, Verdict, files, warn};
 use crate::bytecode::{Decoded, Image};
 use crate::machine::{Abort, LoadError, Program, Reporter};
 use crate::{Depth, Options, Source, check};
@@ -65,6 +65,12 @@ impl ExecutableArgs {
             LoadError::Damaged { .. } => Failure::Damaged(cannot_run(error.to_string())),
             _ => Failure::Usage(cannot_run(error.to_string())),
         })?;
+        if let Some(first) = self.command_line.get(1).filter(|_| !program.takes_arguments()) {
+            let first = first.display();
+            warn(&format!(
+                "`main/0` takes no arguments, so `{first}` is ignored; options go before the file"
+            ))?;
+        }
         let arguments = self.command_line.iter().map(|word| word.as_encoded_bytes().into());
         Ok(Some(Executable { program, arguments: arguments.collect(), source }))
     }

@@ -47,7 +47,11 @@ impl Args {
                 Verdict::Success
             }
             Conclusion::Fails(run) => {
-                writeln!(out, "the shortest failing run found in {runs}:")?;
+                if run.story.is_empty() {
+                    writeln!(out, "the program fails before there is any message to order:")?;
+                } else {
+                    writeln!(out, "the shortest failing run found in {runs}:")?;
+                }
                 executable.reporter().counterexample(&mut out, &run)?;
                 let command = printable(&self.command_line()).into_owned();
                 writeln!(out, "replay it with: viua run --replay {} {command}", run.schedule)?;
@@ -56,7 +60,10 @@ impl Args {
             Conclusion::Inconclusive(limit) => {
                 let reason = match limit {
                     Limit::Runs => "the budget of runs is spent; `--max-runs` raises it".into(),
-                    Limit::Steps => "a run ran out of steps; `--max-steps` gives it more".into(),
+                    Limit::Steps => "the budget of steps is spent; `--max-steps` raises it".into(),
+                    Limit::LongRun(steps) => format!(
+                        "one run was still going after {steps} steps; unless it is endless, raise `--max-steps`"
+                    ),
                     Limit::Processes => format!("a run starts more than {MAX_PROCESSES} processes"),
                 };
                 writeln!(out, "inconclusive: no failure in {runs} ({orders}), but {reason}")?;

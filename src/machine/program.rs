@@ -112,6 +112,11 @@ impl Program {
         Self::link(module, entry, libraries)
     }
 
+    /// Whether its main function is given the command line.
+    pub fn takes_arguments(&self) -> bool {
+        arity(self.module.name_of(self.main)) != Some(0)
+    }
+
     fn link(
         mut module: Module,
         entry: BodyId,

@@ -109,6 +109,34 @@ fn an_endless_program_is_inconclusive() {
     assert_eq!(project.run("viua run --max-steps 1000 a.asm").0, 3);
     let (status, out, _) = project.run("viua explore --max-steps 1000 a.asm");
     assert!(status == 3 && out.starts_with("inconclusive"), "{out}");
+    assert!(out.contains("one run was still going"), "{out}");
+}
+
+#[test]
+fn many_short_runs_are_not_taken_for_an_endless_one() {
+    let sender = ".function: f/1\nsend (move %1 %0 parameters) local (izero %2)\nreturn\n.end\n";
+    let start = "frame ^[(move %0 arguments (self %1) local)]; process void f/1; ".repeat(4);
+    let code = start + &"receive void infinity; ".repeat(4);
+    let project = Project::with(&[("a.asm", &(main_of(&code) + sender))]);
+    let (status, out, error) = project.run("viua explore --max-steps 3000 a.asm");
+    assert!(status == 3 && out.contains("the budget of steps is spent"), "{out}{error}");
+}
+
+#[test]
+fn a_failure_without_events_promises_no_list_of_them() {
+    let project = Project::with(&[("a.asm", &main_of("throw (izero %1)"))]);
+    let (_, out, _) = project.run("viua explore --no-sa a.asm");
+    assert!(out.starts_with("the program fails before there is any message"), "{out}");
+}
+
+#[test]
+fn an_argument_that_main_cannot_see_is_a_warning() {
+    let project = Project::with(&[("a.asm", &main_of("nop").replace("main/1", "main/0"))]);
+    for command in ["run", "explore"] {
+        let (status, _, error) =
+            project.run(&format!("viua {command} --no-sa a.asm --max-steps 2"));
+        assert!(status == 0 && error.contains("`--max-steps` is ignored"), "{error}");
+    }
 }
 
 #[test]

@@ -69,6 +69,8 @@ pub enum Limit {
     Runs,
     /// [`Budget::steps`]
     Steps,
+    /// One run was stopped after this many steps, which is more than all the earlier ones took.
+    LongRun(u64),
     /// [`MAX_PROCESSES`]
     Processes,
 }
@@ -170,7 +172,7 @@ pub fn explore(
     while progress.queued > 0 && progress.spent.runs < budget.runs {
         let left = budget.steps.saturating_sub(progress.spent.steps);
         if left == 0 {
-            limit = Some(Limit::Steps);
+            limit.get_or_insert(Limit::Steps);
             break;
         }
         // A run that never ends must leave something for the others.
@@ -187,8 +189,9 @@ pub fn explore(
         let mut execution = Execution::new(Machine::new(program, &mut host), arguments);
         let stop = execution.run(&schedule, max_steps, max_length)?;
         tree.grow(branch, &execution.decisions, matches!(stop, Stop::Failed(_) | Stop::TooLong));
-        let spent = &mut progress.spent;
-        *spent = Budget { runs: spent.runs + 1, steps: spent.steps + execution.machine.steps };
+        let (spent, steps) = (&mut progress.spent, execution.machine.steps);
+        let is_long = steps > spent.steps;
+        *spent = Budget { runs: spent.runs + 1, steps: spent.steps + steps };
         match stop {
             Stop::Passed => progress.orders += 1,
             Stop::Failed(_) => {
@@ -201,7 +204,8 @@ pub fn explore(
                     shortest = Some((execution.length, schedule));
                 }
             }
-            Stop::OutOfSteps | Stop::Mismatch => limit = Some(Limit::Steps),
+            Stop::OutOfSteps if is_long => limit = Some(Limit::LongRun(steps)),
+            Stop::OutOfSteps | Stop::Mismatch => _ = limit.get_or_insert(Limit::Steps),
             Stop::TooManyProcesses => limit = Some(Limit::Processes),
             Stop::Redundant | Stop::TooLong => {}
         }
