@@ -156,7 +156,7 @@ impl Reader {
     }
 }
 
-/// How the libraries' messages start or end, and the same in the words of TOML.
+/// Phrases of the libraries' messages, and the same in the words of TOML.
 const WORDING: [(&str, &str); 7] = [
     ("unknown field", "unknown key"),
     ("missing field", "missing key"),

@@ -78,7 +78,7 @@ pub(super) struct SourceArgs {
     #[arg(long)]
     dialect: Option<DialectName>,
 
-    /// Look for imported modules in this folder, before those of VIUA_LIBRARY_PATH
+    /// Look for imports in this folder, before those of VIUA_LIBRARY_PATH and of viua.toml
     #[arg(short = 'L', long, value_name = "FOLDER")]
     library_path: Vec<PathBuf>,
 

@@ -47,6 +47,7 @@ impl Program {
         Self { source, options, contents }
     }
 
+    /// Runs the pipeline, minding what the file really holds.
     pub fn check(&self, libraries: &dyn Libraries) -> Checked {
         let mut checked = check(&self.source, &self.options, libraries);
         match &self.contents {

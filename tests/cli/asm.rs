@@ -54,7 +54,10 @@ fn verbose_names_the_output() {
 fn findings_go_to_standard_error_in_every_format() {
     let project = Project::of(FAILS);
     let concise = project.asm("a.asm --format concise").exits(1).stderr;
-    assert_eq!(concise, "a.asm:3:5: error[unknown-instruction]: unknown instruction `izreo`\n");
+    assert_eq!(
+        concise,
+        "a.asm:3:5: error[unknown-instruction]: unknown instruction `izreo`; did you mean `izero`?\n"
+    );
     for format in ["full", "concise", "json", "sarif", "github", "gitlab"] {
         let run = project.asm(&format!("a.asm --format {format}")).exits(1).says("izreo");
         assert_eq!(run.stdout, "");
