@@ -135,6 +135,8 @@ const REQUEST: Yields = Yields::Value(K::REQUEST);
 
 const OVERFLOW: &str = "the result does not fit the width";
 const NEGATIVE_DISTANCE: &str = "the distance is negative";
+const PAST_THE_WIDTH: &str =
+    "Past the width, `viua run` throws `Out_of_bounds`, and the kernel aborts.";
 const NEGATIVE_INDEX: &str = "the index is negative";
 const ZERO_DIVISOR: &str = "the divisor is zero";
 const NO_ELEMENT: &str = "the vector has no element at the index";
@@ -205,7 +207,7 @@ instructions! {
     /// the end.
     Textsub "textsub"
         [TARGET, read("text", K::TEXT), read("start", K::INTEGER), read("end", K::INTEGER)] => TEXT;
-    /// Counts the characters of a text.
+    /// Gives the length of a text, in characters.
     Textlength "textlength" [TARGET, read("text", K::TEXT).set_of_first()] => INTEGER;
     /// Counts the characters with which both texts begin.
     Textcommonprefix "textcommonprefix" TEXTS => INTEGER;
@@ -231,7 +233,7 @@ instructions! {
     /// Points at an element. A negative index counts from the end.
     Vat "vat" [TARGET, read("vector", K::VECTOR), read("index", K::INTEGER).set_of_first()]
         => Yields::PointerTo("the element"), throws(Tag::OutOfBounds, NO_ELEMENT);
-    /// Counts the elements of a vector.
+    /// Gives the length of a vector: the number of its elements.
     Vlen "vlen" [TARGET, read("vector", K::VECTOR).set_of_first()] => INTEGER;
     /// Meant to convert a value to a boolean; `not` twice does that.
     Bool "bool" in_place(K::ANY) => BOOLEAN, reserved();
@@ -259,15 +261,15 @@ instructions! {
     Bitxor "bitxor" BIT_STRINGS => Yields::LikeLeft;
     /// Meant to count the bits of a bit string.
     Bitswidth "bitswidth" [TARGET, read("source", K::BITS)] => INTEGER, reserved();
-    /// Tests one bit; index 0 is the least significant. An index past the width stops the kernel.
+    /// Tests one bit; index 0 is the least significant.
     Bitat "bitat" [TARGET, read("bits", K::BITS).set_of_first(), read("index", K::INTEGER)]
-        => BOOLEAN, throws(Tag::Exception, NEGATIVE_INDEX);
-    /// Sets or clears one bit in place. An index past the width stops the kernel.
+        => BOOLEAN, throws(Tag::Exception, NEGATIVE_INDEX), relays(PAST_THE_WIDTH);
+    /// Sets or clears one bit in place.
     Bitset "bitset" [
         mutate("bits", K::BITS),
         read("index", K::INTEGER).set_of_first(),
         read("value", K::BOOLEAN).form(Form::BooleanOrRegister),
-    ], throws(Tag::Exception, NEGATIVE_INDEX);
+    ], throws(Tag::Exception, NEGATIVE_INDEX), relays(PAST_THE_WIDTH);
     /// Shifts left in place, filling with zeros, and gives the bits shifted out.
     Shl "shl" SHIFT => BITS, throws(Tag::Exception, NEGATIVE_DISTANCE);
     /// Shifts right in place, filling with zeros, and gives the bits shifted out.
@@ -277,10 +279,10 @@ instructions! {
     /// Shifts right in place, filling with the sign bit, and gives the bits shifted out. A shift by
     /// the whole width leaves zeros.
     Ashr "ashr" SHIFT => BITS, throws(Tag::Exception, NEGATIVE_DISTANCE);
-    /// Rotates left in place. A distance past the width stops the kernel.
-    Rol "rol" ROTATION, throws(Tag::Exception, NEGATIVE_DISTANCE);
-    /// Rotates right in place. A distance past the width stops the kernel.
-    Ror "ror" ROTATION, throws(Tag::Exception, NEGATIVE_DISTANCE);
+    /// Rotates left in place.
+    Rol "rol" ROTATION, throws(Tag::Exception, NEGATIVE_DISTANCE), relays(PAST_THE_WIDTH);
+    /// Rotates right in place.
+    Ror "ror" ROTATION, throws(Tag::Exception, NEGATIVE_DISTANCE), relays(PAST_THE_WIDTH);
     /// Meant to test unsigned bit strings for equality.
     Bitseq "bitseq" BIT_STRINGS => BOOLEAN, reserved();
     /// Meant to test whether the left unsigned bit string is less than the right.
@@ -489,9 +491,10 @@ instructions! {
     IoWrite "io_write" [TARGET, PORT, consume("data", K::ANY)] => REQUEST;
     /// Asks to close a port.
     IoClose "io_close" [TARGET, read("port", K::PORT)] => REQUEST;
-    /// Waits for a request to finish, and gives its outcome. A failed request throws.
+    /// Waits for a request to finish, and gives its outcome.
     IoWait "io_wait" [TARGET_OR_VOID, read("request", K::REQUEST), TIMEOUT]
-        => Yields::Varies("the request's outcome"), throws(Tag::Exception, TIMED_OUT);
+        => Yields::Varies("the request's outcome"), throws(Tag::Exception, TIMED_OUT),
+        relays("`IO_cancel` when the request was cancelled, and its error number, an `Integer`, when it failed.");
     /// Cancels a request that has not finished.
     IoCancel "io_cancel" [read("request", K::REQUEST)];
     /// Ends this call, after running its deferred calls. Local register 0 is the result.

@@ -304,7 +304,8 @@ fn a_function_throws_what_the_page_says_of_its_instruction() {
         let thrown: Vec<_> =
             signature.unwrap().throws.iter().map(|&tag| &module.symbols[tag]).collect();
         let listed: Vec<_> = entry.throws.iter().filter_map(|raised| raised.tag).collect();
-        let relays = listed.len() < entry.throws.len();
+        // What these throw depends on other code.
+        let relays = matches!(entry.mnemonic, "call" | "tailcall" | "join" | "throw" | "enter");
         tally.expect(
             relays || thrown == listed,
             format!("throws {listed:?}, not {thrown:?}"),

@@ -100,3 +100,14 @@ fn explain_shows_one_entry() {
     let unknown = viua(root(), &["explain", "vpsh"]);
     assert!(unknown.status == 2 && unknown.stderr.contains("did you mean `vpush`?"));
 }
+
+#[test]
+fn the_tags_that_the_analyser_does_not_track_are_listed_too() {
+    let reference = Reference::default();
+    let past_the_width = ["bitat", "bitset", "rol", "ror"].map(|it| (it, "`Out_of_bounds`"));
+    let of_requests = [("io_wait", "`IO_cancel`"), ("io_wait", "`Integer`")];
+    for (mnemonic, tag) in past_the_width.into_iter().chain(of_requests) {
+        let entry = reference.instructions.iter().find(|it| it.mnemonic == mnemonic).unwrap();
+        assert!(entry.throws.iter().any(|it| it.description.contains(tag)), "{mnemonic}");
+    }
+}
