@@ -40,6 +40,8 @@ pub(super) fn inline(markdown: &str) -> String {
 pub(super) struct Heading {
     pub id: String,
     pub text: String,
+    /// What its section sets in code, such as `iota`.
+    pub terms: Vec<String>,
 }
 
 /// A page or part of one, as HTML.
@@ -54,8 +56,11 @@ impl Article {
     /// An article whose headings have GitHub's identifiers, after `id_prefix`.
     pub fn new(markdown: &str, id_prefix: &str) -> Self {
         let mut events = Parser::new_ext(markdown, Options::ENABLE_TABLES);
-        let (mut changed, mut headings) = (Vec::new(), Vec::new());
+        let (mut changed, mut headings) = (Vec::new(), Vec::<Heading>::new());
         while let Some(event) = events.next() {
+            if let (Event::Code(term), Some(heading)) = (&event, headings.last_mut()) {
+                heading.terms.push(term.to_string());
+            }
             let mut up_to = |end: TagEnd| -> Vec<_> {
                 events.by_ref().take_while(|event| *event != Event::End(end)).collect()
             };
@@ -66,7 +71,8 @@ impl Article {
                     let id = format!("{id_prefix}{}", slug(&text));
                     let tag = Tag::Heading { level, id: Some(id.clone().into()), classes, attrs };
                     changed.extend(wrapped(tag, contents));
-                    headings.extend((level != HeadingLevel::H1).then_some(Heading { id, text }));
+                    let heading = Heading { id, text, terms: Vec::new() };
+                    headings.extend((level != HeadingLevel::H1).then_some(heading));
                 }
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language)))
                     if matches!(&*language, "asm" | "viua") =>
@@ -121,6 +127,7 @@ fn within_site(url: &str) -> Option<String> {
     let page = match path.rsplit('/').next()? {
         _ if path.is_empty() || path.starts_with("https://") => path,
         "instructions.md" => "instructions.html",
+        "language.md" => "language.html",
         "types.md" => "type-system.html",
         "rules.md" => "rules.html",
         _ => return None,

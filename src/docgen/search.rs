@@ -16,7 +16,8 @@ pub(super) fn write_index(out: &mut dyn io::Write, site: &Site<'_>) -> io::Resul
     let reference = &site.reference;
     let instructions = reference.instructions.iter().map(|entry| {
         let address = format!("instructions.html#{}", entry.mnemonic);
-        let throws = entry.throws.iter().filter_map(|raised| raised.tag);
+        let throws =
+            entry.throws.iter().flat_map(|raised| raised.description.split('`').skip(1).step_by(2));
         let words: Vec<_> = throws.chain([entry.description]).collect();
         Item(entry.mnemonic, "instruction", address, entry.summary().into(), words.join(" ").into())
     });
@@ -31,9 +32,17 @@ pub(super) fn write_index(out: &mut dyn io::Write, site: &Site<'_>) -> io::Resul
     let rules = Rule::ALL.iter().map(|rule| {
         Item(rule.name(), "rule", format!("rules.html#{rule}"), rule.summary().into(), "".into())
     });
-    let topics = site.type_system.headings.iter().map(|heading| {
-        let address = format!("type-system.html#{}", heading.id);
-        Item(&heading.text, "topic", address, "The type system.".into(), "".into())
+    let topics = site.essays.iter().flat_map(|essay| {
+        essay.article.headings.iter().map(|heading| {
+            let address = format!("{}#{}", essay.page, heading.id);
+            Item(
+                &heading.text,
+                "topic",
+                address,
+                essay.title.into(),
+                heading.terms.join(" ").into(),
+            )
+        })
     });
     let code = site.project.files.iter().enumerate().flat_map(|(index, file)| {
         let functions = file.functions.iter().map(move |function| {

@@ -17,8 +17,9 @@ use crate::report::{counted, printable};
 const STEM_LENGTH: usize = 80;
 
 /// The pages in the top bar, with their titles.
-const TABS: [(&str, &str); 5] = [
+const TABS: [(&str, &str); 6] = [
     ("index.html", "Overview"),
+    ("language.html", "Language"),
     ("instructions.html", "Instructions"),
     ("by-type.html", "By type"),
     ("type-system.html", "Type system"),
@@ -46,7 +47,7 @@ pub fn is_generated(head: &[u8]) -> bool {
 /// Writes the text of one file of the site.
 pub type Contents<'a> = &'a (dyn Fn(&mut dyn io::Write) -> io::Result<()> + Sync);
 
-/// Generates the reference, the type system, the rules and the pages of a project, which may be
+/// Generates the reference, the language, the type system, the rules and the pages of a project, which may be
 /// empty. `save` is given each file in parallel, by a name of letters, digits, `-`, `_` and `.`.
 ///
 /// # Errors
@@ -58,16 +59,18 @@ pub fn generate<E: Send>(
 ) -> Result<(), E> {
     let site = &Site {
         reference: Reference::default(),
-        type_system: Article::new(include_str!("../../spec/types.md"), ""),
+        essays: [
+            Essay::new("language.html", "Language", include_str!("../../spec/language.md")),
+            Essay::new("type-system.html", "Type system", include_str!("../../spec/types.md")),
+        ],
         project,
         stems: stems(project),
     };
     let reference = &site.reference;
-    let shared: [(&str, Contents<'_>); 8] = [
+    let shared: [(&str, Contents<'_>); 7] = [
         ("index.html", &|out| Overview { site }.write_into(out)),
         ("instructions.html", &|out| Instructions { reference }.write_into(out)),
         ("by-type.html", &|out| ByType { reference }.write_into(out)),
-        ("type-system.html", &|out| TypeSystem { article: &site.type_system }.write_into(out)),
         ("rules.html", &|out| Rules.write_into(out)),
         ("search-index.js", &|out| {
             writeln!(out, "{BANNER}").and_then(|()| search::write_index(out, site))
@@ -82,15 +85,17 @@ pub fn generate<E: Send>(
     let functions = files().map(|(index, file)| {
         save(&site.file_page(index), &|out| Functions { site, index, file }.write_into(out))
     });
+    let essays = site.essays.par_iter().map(|essay| save(essay.page, &|out| essay.write_into(out)));
     sources
         .chain(functions)
+        .chain(essays)
         .chain(shared.par_iter().map(|&(name, text)| save(name, text)))
         .collect()
 }
 
 pub(super) struct Site<'a> {
     pub reference: Reference,
-    pub type_system: Article,
+    pub essays: [Essay; 2],
     pub project: &'a Project<'a>,
     /// What the names of each file's pages are made from.
     stems: Vec<String>,
@@ -177,10 +182,19 @@ struct ByType<'a> {
     reference: &'a Reference,
 }
 
+/// A page that is made from one of the specification's.
 #[derive(Template)]
-#[template(path = "type-system.html", config = "src/docgen/askama.toml")]
-struct TypeSystem<'a> {
-    article: &'a Article,
+#[template(path = "essay.html", config = "src/docgen/askama.toml")]
+pub(super) struct Essay {
+    pub page: &'static str,
+    pub title: &'static str,
+    pub article: Article,
+}
+
+impl Essay {
+    fn new(page: &'static str, title: &'static str, markdown: &str) -> Self {
+        Self { page, title, article: Article::new(markdown, "") }
+    }
 }
 
 #[derive(Template)]

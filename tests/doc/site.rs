@@ -46,6 +46,18 @@ fn every_link_and_search_result_leads_to_one_place_in_the_site() {
     for wanted in ["mean/1", "vpush", "istore", "I/O request", "empty-register"] {
         assert!(index.iter().any(|[name, ..]| name == wanted), "{wanted}");
     }
+    for (words, place) in [
+        ("iota", "language.html#shorthands"),
+        (".name:", "language.html#directives"),
+        ("length", "instructions.html#vlen"),
+        ("IO_cancel", "instructions.html#io_wait"),
+    ] {
+        let mut items = index.iter();
+        assert!(
+            items.any(|[_, _, link, _, more]| link == place && more.contains(words)),
+            "{words}"
+        );
+    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 
 const MOST_RESULTS = 100;
 const STEM_LENGTH = 6;
+const SHORTEST_SLIP = 4;
 const root = document.documentElement;
 
 // Browsers may refuse storage and history to a page that is opened from a folder.
@@ -51,6 +52,14 @@ function setUpNavigation() {
   }
 }
 
+// Whether the words are equal once each has lost at most one letter.
+function isSlip(typed, name) {
+  if (typed.length < SHORTEST_SLIP || Math.abs(typed.length - name.length) > 1) return false;
+  const variants = (word) => [word, ...word.split("").map((_, at) => word.slice(0, at) + word.slice(at + 1))];
+  const meant = variants(name);
+  return variants(typed).some((variant) => meant.includes(variant));
+}
+
 // Lower is better, and -1 is no match.
 function rank([name, kind, , summary, more], query) {
   const lower = name.toLowerCase();
@@ -64,6 +73,7 @@ function rank([name, kind, , summary, more], query) {
     words.every((word) => text.includes(word)),
     // Mnemonics abbreviate, so `concatenate` should find `textconcat`.
     words.every((word) => lower.includes(word.slice(0, STEM_LENGTH))),
+    isSlip(query, bare),
   ].indexOf(true);
 }
 
@@ -95,7 +105,8 @@ function setUpSearch() {
   const results = document.getElementById("site-results");
   const main = document.querySelector("main");
   let index;
-  let readingAt = 0;
+  // Unknown on a page that was opened at its search.
+  let readingAt;
   const loadIndex = () =>
     (index ??= new Promise((onload) => {
       document.head.append(Object.assign(element("script"), { src: "search-index.js", onload }));
@@ -105,15 +116,16 @@ function setUpSearch() {
     if (input.value.trim()) await loadIndex();
     const query = input.value.trim();
     if (!query && results.hidden) return;
-    if (results.hidden) readingAt = scrollY;
     results.replaceChildren(...(query ? resultsFor(query) : []));
     results.hidden = !query;
     main.hidden = Boolean(query);
-    scrollTo(0, query ? 0 : readingAt);
+    scrollTo(0, query ? 0 : (readingAt ?? 0));
+    if (!query && readingAt === undefined) document.getElementById(location.hash.slice(1))?.scrollIntoView();
   }
 
   // The address holds the query, so that a search can be shared and come back to.
   function search(query) {
+    if (results.hidden) readingAt = scrollY;
     input.value = query;
     const url = new URL(location.href);
     const method = url.searchParams.has("search") || !query ? "replaceState" : "pushState";
