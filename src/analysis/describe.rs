@@ -130,7 +130,7 @@ impl Run<'_, '_> {
                     span: instruction.operand_spans[position],
                     register,
                     written: param.role != Role::Read,
-                    ty,
+                    ty: ty.abridged(&self.root.program.module.symbols),
                 };
                 self.root.notes.get_or_insert_default().push(note);
             }

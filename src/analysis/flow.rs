@@ -118,6 +118,10 @@ impl Flow {
         &self.instances[self.node(node).instance as usize]
     }
 
+    pub fn successors(&self, node: NodeId) -> &[NodeId] {
+        self.graph.successors(node)
+    }
+
     /// The node that starts at instruction `index` of the instance that `from` belongs to.
     #[inline]
     pub fn node_at(&self, from: NodeId, index: usize) -> NodeId {

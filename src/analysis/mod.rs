@@ -8,7 +8,7 @@
 //! | Part | Modules |
 //! |---|---|
 //! | The order of work | `schedule`, `root`, `summary`, `program` |
-//! | One function's fixed point | `flow`, `census`, `solver`, `keys`, `run`, `boundary`, `state`, `slots`, `value` |
+//! | One function's fixed point | `flow`, `census`, `solver`, `plan`, `run`, `boundary`, `state`, `slots`, `value` |
 //! | What instructions do | `transfer` |
 //! | What comes out | `fault`, `witness`, `usage`, `callers`, `report`, `wording`, `describe` |
 
@@ -18,7 +18,7 @@ mod census;
 mod describe;
 mod fault;
 mod flow;
-mod keys;
+mod plan;
 mod program;
 mod report;
 mod root;

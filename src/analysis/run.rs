@@ -1,5 +1,6 @@
 //! One analysis of one function from one entry state.
 
+use std::cell::LazyCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use super::boundary::{Entry, Exit, Outcome, Registers};
 use super::census::Layout;
 use super::fault::{Fault, Problem, Step, StepKind};
 use super::flow::{Flow, NodeId};
-use super::keys::{KeySlot, KeySlots, Keys};
+use super::plan::{KeySlot, Lessons, Plan};
 use super::root::Root;
 use super::solver::{CellId, Solver};
 use super::state::{PROCESS, State};
@@ -59,7 +60,8 @@ pub(super) struct Run<'r, 'p> {
     pub defers_unknown: bool,
     /// Each fault, with the cell and the run of it that found it.
     found: Vec<(CellId, u32, Fault)>,
-    pub keys: Keys,
+    pub lessons: Lessons,
+    pub plan: &'r Plan,
     /// Each exit so far and its cell, if the caller follows them apart.
     pub exits: Vec<(CellId, Exit)>,
     /// The call being made, if it has several ways out, and which of them is being taken.
@@ -71,18 +73,25 @@ pub(super) struct Run<'r, 'p> {
 /// Analyses a function whose flow `buffers` holds. Returns `None` if that takes too much work.
 pub(super) fn solve(root: &mut Root<'_>, entry: &Entry, buffers: &mut Buffers) -> Option<Outcome> {
     let Buffers { flow, solver } = buffers;
-    let (mut outcome, Keys { ambiguous: mut key_slots, mut counters }) =
-        Run::new(root, entry, flow, solver).finish(&KeySlots::default())?;
-    if !key_slots.is_empty() {
-        let keys;
-        (outcome, keys) = Run::new(root, entry, flow, solver).finish(&key_slots)?;
-        counters.extend(&keys.counters);
+    let mut plan = Plan::default();
+    let mut attempt =
+        |root: &mut Root<'_>, plan: &Plan| Run::new(root, entry, flow, solver, plan).finish();
+    let (mut outcome, mut lessons) = attempt(root, &plan)?;
+    plan.varying_elements = lessons.varying_elements();
+    if !plan.varying_elements.is_empty() {
+        (outcome, lessons) = attempt(root, &plan)?;
+    }
+    let Lessons { ambiguous, mut counters, .. } = lessons;
+    if !ambiguous.is_empty() {
+        plan.apart = ambiguous;
+        (outcome, lessons) = attempt(root, &plan)?;
+        counters.extend(&lessons.counters);
     }
     // Counting rounds multiplies the work, so it is tried last, and only counts if it all fitted.
     if !counters.is_empty() && !outcome.faults.is_empty() && root.has_work_to_spare() {
-        key_slots.extend(&counters);
+        plan.apart.extend(&counters);
         let shortfalls = root.shortfalls;
-        if let Some((counted, _)) = Run::new(root, entry, flow, solver).finish(&key_slots)
+        if let Some((counted, _)) = attempt(root, &plan)
             && root.shortfalls == shortfalls
         {
             outcome = counted;
@@ -97,6 +106,7 @@ impl<'r, 'p> Run<'r, 'p> {
         entry: &'r Entry,
         flow: &'r Flow,
         solver: &'r mut Solver,
+        plan: &'r Plan,
     ) -> Self {
         let layout = Layout::new(
             &flow.census,
@@ -120,7 +130,8 @@ impl<'r, 'p> Run<'r, 'p> {
             closure: None,
             defers_unknown: false,
             found: Vec::new(),
-            keys: Keys::default(),
+            lessons: Lessons::default(),
+            plan,
             exits: Vec::new(),
             fork: None,
             uncalled: IndexMap::default(),
@@ -230,10 +241,15 @@ impl<'r, 'p> Run<'r, 'p> {
         self.root.program.module[self.entry.function].kind == BodyKind::Block
     }
 
-    /// Reaches the fixed point. Also returns the slots by which to tell paths apart to confirm it.
-    fn finish(mut self, key_slots: &KeySlots) -> Option<(Outcome, Keys)> {
+    /// Reaches the fixed point.
+    fn finish(mut self) -> Option<(Outcome, Lessons)> {
         let (program, flow) = (self.root.program, self.flow);
-        self.solver.start(flow, self.state.clone(), key_slots.sorted(), self.root.is_confirming);
+        self.solver.start(
+            flow,
+            self.state.clone(),
+            self.plan.apart.sorted(),
+            self.root.is_confirming,
+        );
         while let Some((cell, state)) = self.solver.next(flow) {
             let node = self.solver.cells[cell as usize].node;
             let instance = flow.instance_of(node);
@@ -263,34 +279,37 @@ impl<'r, 'p> Run<'r, 'p> {
         if !self.found.is_empty() || self.exits.len() > 1 {
             self.conclude();
         }
-        Some((self.outcome, self.keys))
+        Some((self.outcome, self.lessons))
     }
 
     /// Gives the outcome the faults that stand and the ways out, each with what leads to it.
     fn conclude(&mut self) {
-        let witnesses = self.root.is_confirming.then(|| Witnesses::new(self.flow, self.solver));
+        let is_confirming = self.root.is_confirming;
+        let witnesses = LazyCell::new(|| Witnesses::new(self.flow, self.solver));
         let mut seen = FxHashSet::default();
         for (cell, run, mut fault) in self.found.drain(..) {
             // The final state of a loop has forgotten its first round, which can fail all the same.
             if run != self.solver.cells[cell as usize].runs {
-                let is_certain = run == 1 && fault.on_every_path && !fault.is_lint();
-                match &witnesses {
-                    _ if !is_certain || fault.steps.iter().any(Step::is_free_choice) => continue,
-                    Some(witnesses) if witnesses.is_met_in_first_round(cell) => {}
-                    Some(_) => continue,
-                    None => fault = Fault { problem: Problem::WorthALook, operand: None, ..fault },
+                let is_certain = run == 1
+                    && fault.on_every_path
+                    && !fault.is_lint()
+                    && !fault.steps.iter().any(Step::is_free_choice);
+                if !is_certain || !witnesses.is_met_in_first_round(cell) {
+                    continue;
+                } else if !is_confirming {
+                    fault = Fault { problem: Problem::WorthALook, operand: None, ..fault };
                 }
             }
             let is_hint = matches!(fault.problem, Problem::WorthALook);
             let rule = fault.problem.rule();
             if seen.insert((fault.site, fault.operand, rule, fault.is_caught, is_hint)) {
-                fault.steps.splice(..0, witnesses.iter().flat_map(|it| it.steps_to(cell)));
+                if is_confirming {
+                    fault.steps.splice(..0, witnesses.steps_to(cell));
+                }
                 self.outcome.faults.push(fault);
             }
         }
-        if let Some(witnesses) = witnesses
-            && (2..=MAX_WAYS_OUT).contains(&self.exits.len())
-        {
+        if (2..=MAX_WAYS_OUT).contains(&self.exits.len()) {
             let is_branch = |step: &Step| matches!(step.kind, StepKind::Branch { .. });
             let last_branch = |cell| witnesses.steps_to(cell).into_iter().rfind(is_branch);
             self.outcome.ways_out =
@@ -345,7 +364,7 @@ impl<'r, 'p> Run<'r, 'p> {
 
     /// Keeps apart the paths on which a slot differs, up to here.
     pub fn key_by(&mut self, slot: Slot, by_value: bool) {
-        self.keys.ambiguous.note(self.key(slot, by_value));
+        self.lessons.ambiguous.note(self.key(slot, by_value));
     }
 
     pub fn key(&self, slot: Slot, by_value: bool) -> KeySlot {

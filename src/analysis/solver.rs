@@ -13,10 +13,11 @@ use rustc_hash::FxHasher;
 
 use super::fault::Step;
 use super::flow::{Flow, NodeId};
-use super::keys::KeySlot;
+use super::plan::KeySlot;
 use super::slots::Merges;
 use super::state::State;
 use super::value::Value;
+use crate::graph::Graph;
 use crate::types::Type;
 
 /// How many cells a node may have. Further paths share one more, in which nothing is certain.
@@ -46,7 +47,7 @@ pub(super) struct Cell {
 pub(super) struct Solver {
     pub cells: Vec<Cell>,
     /// Every edge between cells, if `records_edges`.
-    pub edges: Vec<(CellId, CellId)>,
+    edges: Vec<(CellId, CellId)>,
     /// Whether paths that differ had to share a cell.
     pub has_overflowed: bool,
     records_edges: bool,
@@ -80,6 +81,28 @@ impl Solver {
         self.first_of_node.resize(flow.nodes.len(), None);
         (self.key_slots, self.records_edges, self.position) = (key_slots, records_edges, (0, 0, 0));
         self.arrive(flow, 0, entry, None, |_, _| {});
+    }
+
+    /// The edges between cells: those that were taken if they were recorded, or else all.
+    pub fn graph(&self, flow: &Flow) -> Graph {
+        let mut edges = self.edges.clone();
+        if !self.records_edges {
+            for (id, cell) in (0..).zip(&self.cells) {
+                let onward =
+                    flow.successors(cell.node).iter().flat_map(|&node| self.cells_of(node));
+                edges.extend(onward.map(|to| (id, to)));
+            }
+        }
+        edges.sort_unstable();
+        edges.dedup();
+        let mut edges = edges.into_iter().peekable();
+        let mut graph = Graph::default();
+        for cell in 0..self.cells.len() as CellId {
+            graph.push(std::iter::from_fn(|| {
+                edges.next_if(|&(from, _)| from == cell).map(|(_, to)| to)
+            }));
+        }
+        graph
     }
 
     pub fn keeps_paths_apart(&self) -> bool {

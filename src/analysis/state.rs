@@ -64,6 +64,15 @@ impl State {
         place.path().iter().fold(self.get(place.slot).ty.clone(), |ty, &key| ty.part(key))
     }
 
+    /// Whether a place is or lies within an element of a vector.
+    pub fn is_element(&self, place: Place) -> bool {
+        let mut ty = self.get(place.slot).ty.clone();
+        place.path().iter().any(|&key| {
+            let part = ty.part(key);
+            std::mem::replace(&mut ty, part).possible() == Kinds::VECTOR
+        })
+    }
+
     /// Gives the value at a place another type without telling any link.
     pub fn set_type(&mut self, place: Place, ty: Type) {
         let outer = self.get(place.slot);

@@ -20,17 +20,7 @@ pub(super) struct Witnesses<'a> {
 
 impl<'a> Witnesses<'a> {
     pub fn new(flow: &'a Flow, solver: &'a Solver) -> Self {
-        let mut edges = solver.edges.clone();
-        edges.sort_unstable();
-        edges.dedup();
-        let mut edges = edges.into_iter().peekable();
-        let mut graph = Graph::default();
-        for cell in 0..solver.cells.len() as CellId {
-            graph.push(std::iter::from_fn(|| {
-                edges.next_if(|&(from, _)| from == cell).map(|(_, to)| to)
-            }));
-        }
-        Self { flow, solver, graph }
+        Self { flow, solver, graph: solver.graph(flow) }
     }
 
     fn node(&self, cell: CellId) -> &Node {

@@ -130,7 +130,11 @@ impl Draft<'_> {
         let (site, text) = match provenance {
             _ if !self.has_history => return finding,
             Provenance::Initial => return finding,
-            Provenance::Made(site) => (site, made),
+            Provenance::Made(site) => match self.wording.program.instruction(site).op {
+                Op::Call => (site, "returned by this call"),
+                Op::Receive => (site, "received here"),
+                _ => (site, made),
+            },
             Provenance::Inferred(site) => (site, "inferred from this"),
             Provenance::Emptied(site) => match self.wording.program.instruction(site).op {
                 Op::Delete => (site, "deleted here"),
@@ -176,7 +180,7 @@ impl Draft<'_> {
                 .help("move it instead"),
             Problem::Expired(expiry) if expiry.foreign => {
                 let finding = self
-                    .say(format!("{name} {is} a pointer of another process"))
+                    .say(format!("`{op}` follows {name}, which {is} a pointer of another process"))
                     .label("followed here");
                 self.at(finding, Some(expiry.site), "it crosses to the process here")
                     .help("pass a copy of its target instead")
@@ -190,8 +194,9 @@ impl Draft<'_> {
                     Op::If => "this arm is taken when it has expired",
                     _ => "its target is overwritten or dropped here",
                 };
-                let finding =
-                    self.say(format!("{name} {is} an expired pointer")).label("followed here");
+                let finding = self
+                    .say(format!("`{op}` follows {name}, which {is} an expired pointer"))
+                    .label("followed here");
                 self.at(finding, Some(expiry.site), cause).help(match expired_by {
                     Op::Send => "send a copy of the target instead",
                     _ => "make the pointer again, keep its target alive, or test it with `ptrlive`",
@@ -287,8 +292,9 @@ impl Draft<'_> {
                     }
                     false => ("is", "test it before dividing, or catch the exception"),
                 };
-                let finding =
-                    self.say(format!("the divisor {name} {verb} zero")).label("divided by this");
+                let finding = self
+                    .say(format!("`{op}` divides by {name}, which {verb} zero"))
+                    .label("the divisor");
                 self.history(finding, made, "made here").help(help)
             }
             Problem::Index { size: Some(0), of, .. } if *op != Op::Vinsert => self
@@ -297,7 +303,7 @@ impl Draft<'_> {
             Problem::Index { index, size, of } => {
                 let unit = if of == Kinds::BITS { "width" } else { "length" };
                 self.say(format!(
-                    "{index} is out of range: the {unit} is {}",
+                    "{index} is out of range for `{op}`: the {unit} is {}",
                     size.unwrap_or_default()
                 ))
                 .label(format!("this is {index}"))
@@ -313,7 +319,7 @@ impl Draft<'_> {
                 let what =
                     if *op == Op::Stoi { "an integer that fits 32 bits" } else { "a number" };
                 self.history(
-                    self.say(format!("{name} does not start with {what}")),
+                    self.say(format!("`{op}` needs {name} to start with {what}")),
                     made,
                     "made here",
                 )
@@ -361,8 +367,8 @@ impl Draft<'_> {
         let name = packed
             .map_or_else(|| self.name.clone(), |index| format!("`{}`", Register::local(index)));
         let finding = self
-            .say(format!("{name} {} empty here", self.is))
-            .label(format!("`{}` needs a value", self.instruction.op));
+            .say(format!("`{}` needs a value, but {name} {} empty", self.instruction.op, self.is))
+            .label(format!("this {} empty", self.is));
         let help = match provenance {
             Provenance::Emptied(site)
                 if self.wording.program.instruction(site).op == Op::AllocateRegisters =>
@@ -453,7 +459,7 @@ impl Draft<'_> {
         let Some(key) = key.map(|key| self.wording.symbol(key)) else {
             return self.say("the struct has no fields");
         };
-        let has = if self.fault.on_every_path { "has" } else { "may have" };
+        let lacks = if self.fault.on_every_path { "lacks" } else { "may lack" };
         let fields = match of.detail() {
             Detail::Struct(record) => record.fields(),
             _ => &[],
@@ -461,7 +467,11 @@ impl Draft<'_> {
         let names =
             fields.iter().map(|(field, _)| self.wording.symbol(Symbol::from_index(field.0)));
         let finding = self
-            .say(format!("the struct {has} no field `{}`", key.escape_debug()))
+            .say(format!(
+                "`{}` needs the field `{}`, which the struct {lacks}",
+                self.instruction.op,
+                key.escape_debug()
+            ))
             .label("this key")
             .note(format!("it is {}", self.wording.show(of)));
         finding.help("insert the field first, on every path").suggest(closest(key, names))

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Detail, Kinds, Record, Type};
+use super::{Detail, Key, Kinds, Record, Type};
 use crate::symbol::{Symbol, Symbols};
 
 /// How many fields of a struct are spelt out.
@@ -19,6 +19,20 @@ impl Type {
     /// The type in English: `pointer to vector of text`.
     pub fn display<'a>(&'a self, symbols: &'a Symbols) -> impl Display + 'a {
         Shown { ty: self, symbols, is_nested: false }
+    }
+
+    /// A type that reads the same, without the fields of large structs that are never shown.
+    pub(crate) fn abridged(self, symbols: &Symbols) -> Self {
+        if self.weight <= 4 * SHOWN_FIELDS as u16 {
+            return self;
+        }
+        let Detail::Struct(record) = &self.detail else {
+            return self.with_detail(self.detail.map_parts(|part| part.clone().abridged(symbols)));
+        };
+        let (shown, has_more) = shown_fields(record, symbols);
+        let mut short = Record::filled(if has_more { Self::ANYTHING } else { Self::EMPTY });
+        shown.into_iter().for_each(|(key, ty)| short.set(*key, ty.clone().abridged(symbols)));
+        self.with_record(short)
     }
 }
 
@@ -77,25 +91,32 @@ impl<'a> Shown<'a> {
     }
 
     fn fields(&self, f: &mut Formatter<'_>, record: &'a Record) -> fmt::Result {
-        let fields = record.fields().iter().filter(|(_, ty)| ty.has_value());
-        let mut named: Vec<_> =
-            fields.map(|(key, ty)| (&self.symbols[Symbol::from_index(key.0)], ty)).collect();
-        if named.is_empty() {
+        let (shown, has_more) = shown_fields(record, self.symbols);
+        if shown.is_empty() {
             return Ok(());
         }
-        named.sort_by_key(|&(name, _)| name);
-        for (position, (name, ty)) in named.iter().take(SHOWN_FIELDS).enumerate() {
-            write!(
-                f,
-                "{}{name}: {}",
-                if position == 0 { " {" } else { ", " },
-                self.part(ty, false)
-            )?;
+        for (position, (key, ty)) in shown.into_iter().enumerate() {
+            let (before, name) =
+                (if position == 0 { " {" } else { ", " }, name_of(*key, self.symbols));
+            write!(f, "{before}{name}: {}", self.part(ty, false))?;
         }
-        f.write_str(if named.len() > SHOWN_FIELDS || record.rest().has_value() {
-            ", ...}"
-        } else {
-            "}"
-        })
+        f.write_str(if has_more { ", ...}" } else { "}" })
     }
+}
+
+fn name_of(key: Key, symbols: &Symbols) -> &str {
+    &symbols[Symbol::from_index(key.0)]
+}
+
+/// The first few fields by name, and whether there may be more.
+fn shown_fields<'a>(record: &'a Record, symbols: &Symbols) -> (Vec<&'a (Key, Type)>, bool) {
+    let mut fields = Vec::from_iter(record.fields().iter().filter(|(_, ty)| ty.has_value()));
+    let (name, is_long) =
+        (|field: &&(Key, Type)| name_of(field.0, symbols), fields.len() > SHOWN_FIELDS);
+    if is_long {
+        fields.select_nth_unstable_by_key(SHOWN_FIELDS, name);
+        fields.truncate(SHOWN_FIELDS);
+    }
+    fields.sort_unstable_by_key(name);
+    (fields, is_long || record.rest().has_value())
 }

@@ -68,6 +68,20 @@ impl Type {
         Self { certain: self.certain | certain, numeric: self.numeric || numeric, ..self }
     }
 
+    /// The type of a value that may also be of `kinds`, without any path saying which.
+    #[must_use]
+    pub(crate) fn widened(self, kinds: Kinds) -> Self {
+        match kinds - self.possible {
+            Kinds::NONE => self,
+            more => self.mix(&Self::of(more)),
+        }
+    }
+
+    /// Whether it has one kind, and that is certain.
+    pub(crate) fn is_settled(&self) -> bool {
+        self.possible.is_single() && self.certain == self.possible
+    }
+
     /// The meet with a set of kinds: what the value must be once a use has accepted it.
     #[must_use]
     pub fn narrowed(&self, accepted: Kinds) -> Self {

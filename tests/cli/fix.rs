@@ -42,6 +42,14 @@ fn analysis_corrects_a_register_count_both_ways() {
 }
 
 #[test]
+fn a_count_is_not_raised_to_cover_a_mistyped_register() {
+    let text = program(2, "print (izero %1 local) local\nprint (izero %11 local) local");
+    let project = Project::of(&text);
+    project.viua("check --fix").exits(1);
+    assert_eq!(project.text("a.asm"), text);
+}
+
+#[test]
 fn diff_prints_a_patch_and_writes_nothing() {
     let text = CLEAN.replace("%0 local", "%0 local local");
     let project = Project::new(&[("a.asm", &text), ("b.asm", WARNS)]);

@@ -196,12 +196,12 @@ impl<'p> Run<'_, 'p> {
             .then(|| self.call_inside(&call, callee, wants_result))
             .flatten();
         // Only confirming follows a recursive call.
-        if !self.root.is_confirming
-            && specialised.is_none()
-            && self.root.would_recurse(call.body)
-            && (call.summary.effects.has(Effects::PROCESS_STATE) || self.may_misuse_argument(&call))
-        {
-            self.fault(None, Problem::WorthALook, None, false);
+        if specialised.is_none() && !self.root.is_confirming && self.root.would_recurse(call.body) {
+            let shares_statics =
+                call.body == self.entry.function && self.flow.census.used_statics != 0;
+            if shares_statics || self.may_misuse_argument(&call) {
+                self.fault(None, Problem::WorthALook, None, false);
+            }
         }
         let returned = specialised
             .unwrap_or_else(|| self.call_by_summary(&call, callee))

@@ -100,7 +100,7 @@ impl Run<'_, '_> {
             && operand.ty.as_integer().is_some()
             && self.flow.node(self.at.node).in_cycle
         {
-            self.keys.counters.note(self.key(place.slot, true));
+            self.lessons.counters.note(self.key(place.slot, true));
         }
     }
 }

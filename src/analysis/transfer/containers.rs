@@ -191,6 +191,20 @@ impl Run<'_, '_> {
         !self.in_loop() || index.place.is_some_and(is_fresh_literal)
     }
 
+    /// The element that the instruction takes. In a loop, that is what it takes in any round.
+    fn chosen_element(&mut self, vector: &Type, position: Option<u32>) -> Type {
+        let element = self.element_of(vector, position);
+        if !self.flow.node(self.at.node).in_cycle || !element.has_value() {
+            return element;
+        }
+        self.lessons.note_element(self.at.position, element.possible());
+        match self.plan.varying_elements.get(&self.at.position) {
+            Some(&all) => element.widened(all),
+            None if self.entry.manner.in_loop => element,
+            None => element.settled(),
+        }
+    }
+
     pub(super) fn insert_element(&mut self) {
         let (vector, stored) = (self.fetch(0), self.fetch(1));
         let length = vector.ty.size();
@@ -220,7 +234,8 @@ impl Run<'_, '_> {
         let vector = self.fetch(1);
         let length = vector.ty.size();
         let Position { at, steady } = self.element_position(&vector, length, -1);
-        let mut value = self.part_of(&vector, self.element_of(&vector.ty, steady));
+        let element = self.chosen_element(&vector.ty, steady);
+        let mut value = self.part_of(&vector, element);
         // After a fault, nothing more is known of the vector.
         let ty = match length {
             Some(0) => vector.ty.outline(),
@@ -239,7 +254,7 @@ impl Run<'_, '_> {
     pub(super) fn point_at_element(&mut self) -> Value {
         let vector = self.fetch(1);
         let Position { at, steady } = self.element_position(&vector, vector.ty.size(), 0);
-        let element = self.element_of(&vector.ty, steady);
+        let element = self.chosen_element(&vector.ty, steady);
         self.point_into(
             &vector,
             Some(at.filter(|&at| at < Key::SOME_ELEMENT.0).map_or(Key::SOME_ELEMENT, Key)),
@@ -355,8 +370,9 @@ impl Run<'_, '_> {
         }
         let mut record = owner.ty.as_record();
         let field = self.field(&owner, &record, key);
-        // Making up a missing field would hide the fault from the next round of a loop.
-        let key = key.filter(|&key| record.get(key).has_value() || !self.in_loop());
+        // Making up a missing field in one element would hide the fault from the next round.
+        let is_in_round = self.in_loop() && owner.place.is_some_and(|it| self.state.is_element(it));
+        let key = key.filter(|&key| record.get(key).has_value() || !is_in_round);
         if let Some((place, key)) =
             owner.place.zip(key).filter(|&(_, key)| *record.get(key) != field)
         {

@@ -321,7 +321,18 @@ impl Run<'_, '_> {
 
         let place = pointer.sole_target();
         place.inspect(|target| self.depend_on(target.slot));
-        let target = place.map(|target| self.read(target).narrowed(pointer.pointee.possible()));
+        let target = place.map(|place| {
+            let (ty, pointee) =
+                (self.read(place).narrowed(pointer.pointee.possible()), &pointer.pointee);
+            match pointee.is_settled() {
+                true => ty.settled(),
+                // What the pointer says of an element holds for every round.
+                false if self.in_loop() && ty.has_value() && self.state.is_element(place) => {
+                    ty.widened(pointee.possible())
+                }
+                false => ty,
+            }
+        });
         let ty = target
             .filter(|ty| ty.has_value() && !matches!(ty.detail(), Detail::Shared(_)))
             .unwrap_or(pointer.pointee);

@@ -5,7 +5,7 @@
     .name: 1 width
     .name: 2 height
     move %width local %0 parameters
-    move %height local %1 parameters ; error[register-out-of-range]
+    move %height local %1 parameters
     mul %0 local %width local %height local
     return
 .end
@@ -18,7 +18,7 @@
     function %formula local area/2
     frame %1
     move %0 arguments %side local
-    call %side local %formula local
+    call %side local %formula local ; error[arity-mismatch]
     print %side local
     izero %0 local
     return

@@ -1,8 +1,8 @@
-//! The slots by which to keep paths apart, as one run collects them for the next.
+//! What one attempt at a fixed point learns, to make the next more exact.
 
 use rustc_hash::FxHashMap;
 
-use crate::types::Slot;
+use crate::types::{Kinds, Slot};
 
 /// A slot that tells a node's cells apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,9 +40,30 @@ impl KeySlots {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Keys {
+pub(super) struct Plan {
+    /// The slots by which to keep paths apart.
+    pub apart: KeySlots,
+    /// By position, all that an instruction takes from a vector, where rounds of a loop differ in that.
+    pub varying_elements: FxHashMap<u32, Kinds>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Lessons {
     /// The slots used while they differed between paths.
     pub ambiguous: KeySlots,
     /// The slots that may count the rounds of a loop.
     pub counters: KeySlots,
+    /// By position, what an instruction in a loop took from a vector at first, and in all.
+    elements: FxHashMap<u32, (Kinds, Kinds)>,
+}
+
+impl Lessons {
+    pub fn note_element(&mut self, position: u32, kinds: Kinds) {
+        self.elements.entry(position).or_insert((kinds, kinds)).1 |= kinds;
+    }
+
+    pub fn varying_elements(&self) -> FxHashMap<u32, Kinds> {
+        let varying = self.elements.iter().filter(|(_, (first, all))| first != all);
+        varying.map(|(&position, &(_, all))| (position, all)).collect()
+    }
 }

@@ -1,0 +1,34 @@
+; `gte` does not rule out zero.
+
+.function: main/0
+    allocate_registers %8 local
+    .name: 1 c
+    .name: 2 scale
+    .name: 3 d
+    .name: 4 z
+    .name: 5 e
+    .name: 6 a
+    .name: 7 q
+    ; A number that the analyser cannot know.
+    self %c local
+    text %c local %c local
+    textlength %c local %c local
+    div %c local %c local %c local
+    integer %scale local 0
+    mul %c local %c local %scale local
+    if %c local +1 else1
+    integer %d local 5
+    jump fi1
+    .mark: else1
+    izero %d local
+    .mark: fi1
+    izero %z local
+    gte %e local %d local %z local
+    if %e local +1 else2
+    integer %a local 4
+    div %q local %a local %d local ; error[zero-divisor]
+    print %q local
+    .mark: else2
+    izero %0 local
+    return
+.end
