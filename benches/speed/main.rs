@@ -57,7 +57,7 @@ fn names() -> String {
 }
 
 /// The commands that take a program, by the names that filters use.
-const COMMANDS: [&str; 7] = ["asm", "no-sa", "strip-unused", "check", "types", "doc", "dis"];
+const COMMANDS: [&str; 8] = ["asm", "no-sa", "strip-unused", "check", "types", "doc", "html", "dis"];
 
 /// A generated file.
 #[derive(Debug)]
@@ -159,6 +159,7 @@ impl Bench {
             "asm" => self.ours("asm", &["-o", "out"], &input.path),
             "no-sa" => self.ours("asm", &["--no-sa", "-o", "out"], &input.path),
             "strip-unused" => self.ours("asm", &["--strip-unused", "-o", "out"], &input.path),
+            "html" => self.ours("viua", &["doc", "--format", "html", "--out", "site"], &input.path),
             "dis" => self.ours("viua", &["dis", "-o", "out"], &self.module(input)),
             _ => self.ours("viua", &[name], &input.path),
         };

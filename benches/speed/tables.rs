@@ -33,6 +33,7 @@ fn label(command: &str) -> String {
     match command {
         "asm" => "`asm`".into(),
         "no-sa" | "strip-unused" => format!("`asm --{command}`"),
+        "html" => "`viua doc --format html`".into(),
         _ => format!("`viua {command}`"),
     }
 }
@@ -142,7 +143,7 @@ fn commands(bench: &Bench) -> io::Result<()> {
     heading(&title, &["Commands", "First", "Second", "Ratio", "In CPU time"]);
     for shape in bench.shapes(&[Purpose::Ordinary]) {
         let input = bench.input(shape.name, lines)?;
-        let rows = [("types", "check"), ("doc", "check"), ("dis", "no-sa")]
+        let rows = [("types", "check"), ("doc", "check"), ("html", "check"), ("dis", "no-sa")]
             .into_iter()
             .filter(|(command, _)| bench.keeps(command, COMMANDS.into_iter()))
             .map(|(command, base)| {
