@@ -36,7 +36,11 @@ enum Children {
 /// The outcomes of merging parts of wide states. In a nest of loops, each loop's head merges much
 /// the same parts as the last; without this, time and memory would grow with the depth squared.
 #[derive(Debug, Default)]
-pub(super) struct Merges(FxHashMap<[usize; 2], Merge>);
+pub(super) struct Merges {
+    recent: FxHashMap<[usize; 2], Merge>,
+    /// Those to drop next, unless they are asked for first.
+    older: FxHashMap<[usize; 2], Merge>,
+}
 
 #[derive(Debug)]
 struct Merge {
@@ -46,12 +50,27 @@ struct Merge {
 }
 
 impl Merges {
-    const MAX_KEPT: usize = 8192;
+    const MAX_RECENT: usize = 256;
 
     pub fn clear(&mut self) {
-        if !self.0.is_empty() {
+        if !self.recent.is_empty() {
             *self = Self::default();
         }
+    }
+
+    fn get(&mut self, key: [usize; 2]) -> Option<&Merge> {
+        if let Some(merge) = self.older.remove(&key) {
+            self.insert(key, merge);
+        }
+        self.recent.get(&key)
+    }
+
+    fn insert(&mut self, key: [usize; 2], merge: Merge) {
+        if self.recent.len() == Self::MAX_RECENT {
+            std::mem::swap(&mut self.recent, &mut self.older);
+            self.recent.clear();
+        }
+        self.recent.insert(key, merge);
     }
 }
 
@@ -179,7 +198,7 @@ impl Node {
         merge: &mut impl FnMut(&Value, &Value) -> Option<Value>,
     ) -> Option<Self> {
         let key = [self.address(), other.address()];
-        if let Some(earlier) = known.as_ref().and_then(|known| known.0.get(&key)) {
+        if let Some(earlier) = known.as_mut().and_then(|known| known.get(key)) {
             return earlier.changed.clone();
         }
         let mut merged = self.clone();
@@ -189,10 +208,7 @@ impl Node {
             if known.is_some() && merged.is_same_as(other) { other.clone() } else { merged }
         });
         if let Some(known) = known {
-            if known.0.len() == Merges::MAX_KEPT {
-                known.clear();
-            }
-            known.0.insert(
+            known.insert(
                 key,
                 Merge { _inputs: [self.clone(), other.clone()], changed: changed.clone() },
             );
