@@ -57,7 +57,8 @@ fn names() -> String {
 }
 
 /// The commands that take a program, by the names that filters use.
-const COMMANDS: [&str; 8] = ["asm", "no-sa", "strip-unused", "check", "types", "doc", "html", "dis"];
+const COMMANDS: [&str; 8] =
+    ["asm", "no-sa", "strip-unused", "check", "types", "doc", "html", "dis"];
 
 /// A generated file.
 #[derive(Debug)]

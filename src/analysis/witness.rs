@@ -27,17 +27,27 @@ impl<'a> Witnesses<'a> {
         self.flow.node(self.solver.cells[cell as usize].node)
     }
 
+    fn is_sole_cell(&self, cell: CellId) -> bool {
+        self.solver.cell_count(self.solver.cells[cell as usize].node) == 1
+    }
+
     /// The steps that lead to a cell, in order.
     pub fn steps_to(&self, mut cell: CellId) -> Vec<Step> {
         let mut later = FxHashSet::default();
-        let mut steps = Vec::new();
+        let (mut steps, mut last_exit) = (Vec::new(), None);
+        let paths_differ = !self.is_sole_cell(cell);
         while let Some((from, step)) =
             self.solver.cells[cell as usize].arrival.filter(|_| later.len() < MAX_SEARCH)
         {
             later.insert(cell);
+            last_exit = last_exit.or(step.filter(|&step| self.leaves_loop(step, from, cell)));
             steps.extend(step.and_then(|step| self.shown(step, from, cell, &later)));
             cell = from;
         }
+        // If nothing else sets this path apart, it is how it left a loop.
+        steps.extend(
+            last_exit.filter(|exit| steps.is_empty() && (paths_differ || !exit.is_free_choice())),
+        );
         steps.reverse();
         let mut rounds: Vec<(Step, u32)> = Vec::new();
         for step in steps.iter_mut().filter(|step| matches!(step.kind, StepKind::Round(_))) {
@@ -60,7 +70,7 @@ impl<'a> Witnesses<'a> {
     pub fn is_met_in_first_round(&self, mut cell: CellId) -> bool {
         let (component, mut later) = (self.node(cell).component, FxHashSet::default());
         let is_outside = |cell: &CellId| self.node(*cell).component != component;
-        if self.solver.cell_count(self.solver.cells[cell as usize].node) > 1 {
+        if !self.is_sole_cell(cell) {
             return false;
         }
         while let Some((from, step)) =
@@ -95,7 +105,8 @@ impl<'a> Witnesses<'a> {
             StepKind::Branch { is_forced: false, .. } if self.rejoins(from, to, later) => {
                 return None;
             }
-            StepKind::Branch { .. } if self.only_leaves_loop(from, to) => return None,
+            // Going round again would have changed nothing.
+            _ if self.leaves_loop(step, from, to) && self.is_sole_cell(from) => return None,
             kind => kind,
         };
         Some(Step { kind, ..step })
@@ -120,10 +131,10 @@ impl<'a> Witnesses<'a> {
         false
     }
 
-    /// Whether the branch ends a loop in which going round again would have changed nothing.
-    fn only_leaves_loop(&self, from: CellId, to: CellId) -> bool {
+    fn leaves_loop(&self, step: Step, from: CellId, to: CellId) -> bool {
         let source = self.node(from);
-        let is_sole_cell = self.solver.cell_count(self.solver.cells[from as usize].node) == 1;
-        source.in_cycle && self.node(to).component != source.component && is_sole_cell
+        matches!(step.kind, StepKind::Branch { .. })
+            && source.in_cycle
+            && self.node(to).component != source.component
     }
 }

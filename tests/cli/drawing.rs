@@ -39,6 +39,25 @@ fn a_register_that_is_empty_on_one_path() {
 }
 
 #[test]
+fn a_loop_that_can_be_left_without_a_value() {
+    let source = "\
+.function: find/1
+    allocate_registers %3 local
+    move %1 local %0 parameters
+    .mark: next
+    if %1 local +1 done
+    vpop %2 local %1 local
+    if %2 local +1 next
+    move %0 local %2 local
+    .mark: done
+    print %0 local
+    return
+.end
+";
+    assert_snapshot!(Project::of(source).asm("-c a.asm").exits(1).stderr);
+}
+
+#[test]
 fn uses_that_disagree() {
     let source = "\
 .function: describe/1

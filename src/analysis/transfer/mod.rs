@@ -14,6 +14,7 @@ mod frames;
 mod operands;
 mod processes;
 mod registers;
+mod results;
 mod specialise;
 
 pub(super) use self::operands::static_key;
