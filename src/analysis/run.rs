@@ -58,6 +58,8 @@ pub(super) struct Run<'r, 'p> {
     pub closure: Option<Arc<Callable>>,
     /// Whether it defers a call that we cannot follow.
     pub defers_unknown: bool,
+    /// Whether it opened a frame within another, which explains a missing one later.
+    pub nests_frames: bool,
     /// Each fault, with the cell and the run of it that found it.
     found: Vec<(CellId, u32, Fault)>,
     pub lessons: Lessons,
@@ -129,6 +131,7 @@ impl<'r, 'p> Run<'r, 'p> {
             outcome: Outcome::default(),
             closure: None,
             defers_unknown: false,
+            nests_frames: false,
             found: Vec::new(),
             lessons: Lessons::default(),
             plan,

@@ -232,7 +232,9 @@ impl Record {
 
     fn join(&self, other: &Self) -> Self {
         let keys = |record: &Self| Vec::from_iter(record.fields.iter().map(|&(key, _)| key));
+        // Which computed keys it has depends on data, not on which path is taken.
         let rest = self.rest.join(&other.rest);
+        let rest = if rest.has_value() { rest.weakened() } else { rest };
         let fields = union(&keys(self), &keys(other))
             .into_iter()
             .map(|key| (key, self.get(key).join(other.get(key))));

@@ -27,6 +27,7 @@ pub(super) fn close_frame(state: &mut State, layout: &Layout, site: Site) {
 
 impl Run<'_, '_> {
     pub(super) fn open_frame(&mut self) {
+        self.nests_frames |= !self.state.get(self.layout.frame).ty.misfit(Kinds::EMPTY).is_none();
         self.forbid_frame();
         let size = self.at.instruction.operands[0].count().unwrap_or_default();
         self.state.set(self.layout.frame, self.made(Type::integer(size.into())));
@@ -62,15 +63,18 @@ impl Run<'_, '_> {
         let size = frame.as_integer().map(|size| size as u16);
         if !frame.misfit(Kinds::ANY).is_none() {
             let (corrected, on_every_path) = (frame.corrected(Kinds::INTEGER), !frame.has_value());
-            self.fault(
-                operand,
-                Problem::NoFrame,
-                (self.at.instruction.op == Op::Call).then_some(Tag::Exception),
-                on_every_path,
-            );
+            if !self.nests_frames {
+                let tag = (self.at.instruction.op == Op::Call).then_some(Tag::Exception);
+                self.fault(operand, Problem::NoFrame, tag, on_every_path);
+            }
             self.state.set(self.layout.frame, self.made(corrected));
         }
         size
+    }
+
+    /// Forgets the pending frame's size after a slip in filling it, so that the call is not checked.
+    pub(super) fn doubt_frame(&mut self) {
+        self.state.set(self.layout.frame, self.made(Type::of(Kinds::INTEGER)));
     }
 
     pub(super) fn check_slot_is_free(&mut self, slot: Slot) {
@@ -83,6 +87,7 @@ impl Run<'_, '_> {
                 None,
                 !ty.possible().contains(Kinds::EMPTY),
             );
+            self.doubt_frame();
         }
     }
 

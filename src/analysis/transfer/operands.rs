@@ -113,8 +113,7 @@ impl Run<'_, '_> {
             if let Some(slot) = past.filter(|&slot| !self.state.get(slot).ty.has_value()) {
                 self.state.set(slot, Value::initial(Type::ANYTHING));
             } else if set == Set::Arguments {
-                // Either the index or the size is wrong, so the call is not checked against them.
-                self.state.set(self.layout.frame, self.made(Type::of(Kinds::INTEGER)));
+                self.doubt_frame();
             }
         }
         // A register past the allocation still has a slot, so that the one mistake has no sequels.
