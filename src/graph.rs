@@ -136,10 +136,16 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
 
         #[test]
-        fn components_are_the_classes_of_mutual_reachability(edges in prop::collection::vec(prop::collection::vec(0..9u32, 0..3), 9)) {
+        fn components_are_the_classes_of_mutual_reachability(
+            edges in prop::collection::vec(prop::collection::vec(0..9u32, 0..3), 9),
+        ) {
             let mut graph = Graph::default();
             edges.into_iter().for_each(|successors| graph.push(successors));
             let mut components = Components::default();
@@ -149,7 +155,8 @@ mod tests {
             for from in 0..9 {
                 let (forwards, backwards) = (graph.reachable([from]), reversed.reachable([from]));
                 for to in 0..9 {
-                    prop_assert_eq!(forwards[to as usize] && backwards[to as usize], component_of(from) == component_of(to));
+                    let is_mutual = forwards[to as usize] && backwards[to as usize];
+                    prop_assert_eq!(is_mutual, component_of(from) == component_of(to));
                     prop_assert!(!forwards[to as usize] || component_of(from) >= component_of(to));
                 }
             }

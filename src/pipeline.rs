@@ -127,8 +127,11 @@ fn check_support(module: &Module, options: &Options, findings: &mut Vec<Finding>
             let message = format!(
                 "`{op}` belongs to the classes and objects of 2017, which no current kernel has"
             );
-            let mut finding = Finding::new(Rule::UnsupportedInstruction, body.code.at(index).span, message)
-                .help("use structs and plain functions; until then the file can be checked but not assembled");
+            let mut finding =
+                Finding::new(Rule::UnsupportedInstruction, body.code.at(index).span, message).help(
+                    "use structs and plain functions; until then the file can be checked but \
+                         not assembled",
+                );
             finding.severity =
                 if options.verify_only { Severity::Warning } else { Severity::Error };
             findings.push(finding);
@@ -147,7 +150,8 @@ fn choose_main(
     }
     let mut mains: Vec<_> = module.mains().filter(|&id| imports.is_in_output(id)).collect();
     mains.sort_unstable();
-    // A main function could be hidden by a line that failed to parse, or lie in a module that failed to load.
+    // A main function could be hidden by a line that failed to parse, or lie in a module that
+    // failed to load.
     let may_be_hidden = findings.iter().any(|finding| {
         matches!(finding.rule, Rule::InvalidImport | Rule::InvalidSyntax | Rule::InvalidName)
     });

@@ -22,6 +22,8 @@ pub(super) struct Census {
     /// Whether the number of registers matters to something other than the locals mentioned.
     pub lends_registers: bool,
     pub handles_exceptions: bool,
+    /// How many `capture`s it has.
+    pub references: u32,
     /// One bit for each static register that it uses.
     pub used_statics: u16,
     /// One bit for each static register that it can fill.
@@ -51,6 +53,7 @@ impl Census {
             }
             Op::Try | Op::Catch | Op::Enter | Op::Draw => self.handles_exceptions = true,
             Op::Closure => self.lends_registers = true,
+            Op::Capture => self.references += 1,
             Op::Defer if self.defers.len() < MAX_DEFERS && !self.defers.contains(&site) => {
                 self.defers.push(site)
             }

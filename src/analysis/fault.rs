@@ -28,6 +28,11 @@ impl Fault {
         self.steps.iter().filter(|step| step.kind == StepKind::Call).map(|step| step.site)
     }
 
+    /// Whether every path that gets here fails, with no choice on the way into a callee.
+    pub fn is_inescapable(&self) -> bool {
+        self.on_every_path && !self.is_lint() && !self.steps.iter().any(Step::is_free_choice)
+    }
+
     pub fn is_lint(&self) -> bool {
         self.problem.rule().class() == Class::Lint
     }

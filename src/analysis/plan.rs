@@ -43,7 +43,8 @@ impl KeySlots {
 pub(super) struct Plan {
     /// The slots by which to keep paths apart.
     pub apart: KeySlots,
-    /// By position, all that an instruction takes from a vector, where rounds of a loop differ in that.
+    /// By position, all that an instruction takes from a vector, where rounds of a loop differ in
+    /// that.
     pub varying_elements: FxHashMap<u32, Kinds>,
 }
 

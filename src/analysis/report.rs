@@ -117,7 +117,10 @@ fn uncaught_throws(
                 program.instruction(site).span,
                 format!("nothing catches this `{tag}`, so it ends the process"),
             );
-            findings.push(finding.help(format!("unless that is the aim, add `catch \"{tag}\"` around it or around a call that leads here")));
+            findings.push(finding.help(format!(
+                "unless that is the aim, add `catch \"{tag}\"` around it or around a call that \
+                 leads here"
+            )));
         }
     }
 }

@@ -21,7 +21,8 @@ use crate::types::{Kinds, Record, Relations, Site, Sources, Type};
 
 /// How many calls deep the analyser follows a function's arguments.
 pub const MAX_CALL_DEPTH: usize = 12;
-/// The steps that one function may take: this many, and [`WORK_PER_INSTRUCTION`] for each of its own.
+/// The steps that one function may take: this many, and [`WORK_PER_INSTRUCTION`] for each of its
+/// own.
 const BASE_WORK: usize = 4_000_000;
 const WORK_PER_INSTRUCTION: usize = 64;
 
@@ -86,6 +87,8 @@ pub(super) struct Root<'p> {
     pub program: &'p Program<'p>,
     pub mailbox: Option<&'p Messages>,
     pub is_confirming: bool,
+    /// Whether unknown values get names, by which to relate the branches that test them.
+    pub gives_names: bool,
     pub work: usize,
     pub work_limit: usize,
     /// How often a limit has cost precision.
@@ -104,7 +107,10 @@ pub(super) struct Root<'p> {
     /// How much work following calls may still take, and the reading of `work` that uses it up.
     fuel: usize,
     out_of_fuel_at: usize,
-    /// The outcomes of calls without faults. A fault names where its values were made, which differs by call.
+    /// The fuel that confirming keeps for the calls that have most to tell.
+    reserve: usize,
+    /// The outcomes of calls without faults. A fault names where its values were made, which
+    /// differs by call.
     known: FxHashMap<Entry, Rc<Outcome>>,
     escapes: Vec<(Site, Symbol)>,
 }
@@ -129,6 +135,7 @@ impl<'p> Root<'p> {
             program,
             mailbox: context.mailbox,
             is_confirming,
+            gives_names: is_confirming,
             work: 0,
             work_limit: 0,
             shortfalls: 0,
@@ -143,6 +150,7 @@ impl<'p> Root<'p> {
             active: Vec::new(),
             fuel,
             out_of_fuel_at: 0,
+            reserve: fuel / 2,
             known: FxHashMap::default(),
             escapes: Vec::new(),
         }
@@ -189,6 +197,13 @@ impl<'p> Root<'p> {
             true => self.active.iter().filter(|&&active| active == callee).count() > 1,
             false => self.active.contains(&callee) || self.context.tentative.contains_key(&callee),
         }
+    }
+
+    /// Whether confirming has to cut corners to have fuel left for the calls that matter.
+    pub fn must_economise(&mut self) -> bool {
+        let is_short = self.is_confirming && self.fuel < self.reserve;
+        self.shortfalls += u32::from(is_short);
+        is_short
     }
 
     pub fn has_work_to_spare(&self) -> bool {
@@ -275,6 +290,13 @@ fn general_entry(program: &Program<'_>, function: BodyId) -> Entry {
     }
 }
 
+fn too_intricate(program: &Program<'_>, function: BodyId) -> Finding {
+    let message =
+        format!("`{}` is too intricate to analyse in full", program.module.name_of(function));
+    Finding::new(Rule::AnalysisIncomplete, program.module[function].name_span, message)
+        .help("split it into smaller functions")
+}
+
 /// The first pass. Without a summary, callers take the function for one that they cannot see.
 pub(super) fn summarise(
     context: Context<'_>,
@@ -297,12 +319,7 @@ pub(super) fn summarise(
     });
     // A block is cut short for the same reason as the function that enters it.
     if is_cut && is_source && program.module[function].kind != BodyKind::Block {
-        let message =
-            format!("`{}` is too intricate to analyse in full", program.module.name_of(function));
-        harvest.findings.push(
-            Finding::new(Rule::AnalysisIncomplete, program.module[function].name_span, message)
-                .help("split it into smaller functions"),
-        );
+        harvest.findings.push(too_intricate(program, function));
     }
     let Some(Outcome { exit, throws, effects, faults, .. }) = outcome else {
         return (None, harvest);
@@ -363,11 +380,17 @@ pub(super) fn confirm(
         return;
     }
     suspects.retain(|fault| !matches!(fault.problem, Problem::WorthALook));
-    let outcome = Root::new(context, scratch, function, true).solve(|_, _| {});
-    let mut confirmed = outcome.map_or_else(
-        || suspects.iter().filter(|fault| fault.on_every_path).cloned().collect(),
-        |outcome| outcome.faults,
-    );
+    // Names cost time for each register that has one, which a very wide function cannot afford.
+    let attempt = [true, false].into_iter().find_map(|gives_names| {
+        let mut root = Root { gives_names, ..Root::new(context, scratch, function, true) };
+        Some((root.solve(|_, _| {})?.faults, root.shortfalls == 0))
+    });
+    if attempt.is_none() && !suspects.is_empty() {
+        harvest.findings.push(too_intricate(context.program, function));
+    }
+    let (mut confirmed, is_complete) = attempt.unwrap_or_else(|| {
+        (suspects.iter().filter(|fault| fault.on_every_path).cloned().collect(), false)
+    });
 
     let unavoidable: FxHashSet<_> = suspects
         .iter()
@@ -384,8 +407,10 @@ pub(super) fn confirm(
     }
     let sites: FxHashSet<_> =
         confirmed.iter().flat_map(|fault| fault.calls().chain([fault.site])).collect();
+    // That a callee would fail on a path which these arguments rule out is not worth a word.
+    let is_worth_a_word = |fault: &Fault| fault.steps.is_empty() || !is_complete;
     harvest.unconfirmed.extend(
-        suspects.into_iter().filter(|fault| fault.steps.is_empty() && !sites.contains(&fault.site)),
+        suspects.into_iter().filter(|fault| is_worth_a_word(fault) && !sites.contains(&fault.site)),
     );
     harvest.faults.extend(confirmed.into_iter().map(|fault| (function, fault)));
 }

@@ -292,16 +292,13 @@ impl<'r, 'p> Run<'r, 'p> {
         let mut seen = FxHashSet::default();
         for (cell, run, mut fault) in self.found.drain(..) {
             // The final state of a loop has forgotten its first round, which can fail all the same.
-            if run != self.solver.cells[cell as usize].runs {
-                let is_certain = run == 1
-                    && fault.on_every_path
-                    && !fault.is_lint()
-                    && !fault.steps.iter().any(Step::is_free_choice);
-                if !is_certain || !witnesses.is_met_in_first_round(cell) {
-                    continue;
-                } else if !is_confirming {
-                    fault = Fault { problem: Problem::WorthALook, operand: None, ..fault };
-                }
+            let is_final = run == self.solver.cells[cell as usize].runs;
+            let stands = is_final
+                || (run == 1 && fault.is_inescapable() && witnesses.is_met_in_first_round(cell));
+            if !stands {
+                continue;
+            } else if !is_final && !is_confirming {
+                fault = Fault { problem: Problem::WorthALook, operand: None, ..fault };
             }
             let is_hint = matches!(fault.problem, Problem::WorthALook);
             let rule = fault.problem.rule();
@@ -351,7 +348,10 @@ impl<'r, 'p> Run<'r, 'p> {
     pub fn is_past_fault(&self) -> bool {
         let now = (self.at.cell, self.solver.cells[self.at.cell as usize].runs);
         self.found.last().is_some_and(|(cell, run, fault)| {
-            (*cell, *run) == now && fault.on_every_path && !fault.is_lint()
+            (*cell, *run) == now
+                && fault.is_inescapable()
+                && !fault.is_caught
+                && fault.steps.is_empty()
         })
     }
 

@@ -132,7 +132,8 @@ impl Scheduler<'_> {
         is_known.then(|| main.sends.clone())
     }
 
-    /// Analyses the blocks that no function was seen to run, in registers of which nothing is known.
+    /// Analyses the blocks that no function was seen to run, in registers of which nothing is
+    /// known.
     fn lone_blocks(&mut self, components: &Components) {
         let module = self.program.module;
         let mut is_covered = vec![false; module.bodies().len()];

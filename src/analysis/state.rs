@@ -112,7 +112,10 @@ impl State {
         });
         // What `ptrlive` said of a pointer is out of date once that pointer's target is affected.
         if !guarded.is_empty() {
-            let is_stale = |assumed: &Assumption| matches!(assumed.fact, Fact::Live(place) if guarded.binary_search(&place.slot).is_ok());
+            let is_stale = |assumed: &Assumption| match assumed.fact {
+                Fact::Live(place) => guarded.binary_search(&place.slot).is_ok(),
+                _ => false,
+            };
             self.edit_tracked(|_, value| match value.ty.detail() {
                 Detail::Guard(guard) => Some(value.with_type(
                     value.ty.with_guard(guard.filtered(|it| (!is_stale(&it)).then_some(it))),

@@ -194,7 +194,8 @@ fn bits(mut mask: u8) -> impl Iterator<Item = usize> {
 /// The outcome of analysing a function with unknown arguments.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Summary {
-    /// What each argument is known to be once the function has returned, and the use that showed it.
+    /// What each argument is known to be once the function has returned, and the use that showed
+    /// it.
     pub needs: Vec<(Type, Option<Site>)>,
     pub demands: Demands,
     pub result: Type,

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::fault::{Step, StepKind};
 use super::flow::{Flow, Node};
-use super::solver::{CellId, Solver};
+use super::solver::{Cell, CellId, Solver};
 use crate::graph::Graph;
 
 /// How far back from a fault to look, and how far down another arm, in cells.
@@ -73,19 +73,24 @@ impl<'a> Witnesses<'a> {
         if !self.is_sole_cell(cell) {
             return false;
         }
-        while let Some((from, step)) =
-            self.solver.cells[cell as usize].arrival.filter(|(from, _)| !is_outside(from))
-        {
+        loop {
+            let Cell { node, arrival, .. } = self.solver.cells[cell as usize];
             later.insert(cell);
-            let has_other_way = step.is_some_and(|step| step.is_free_choice())
+            // A handler is another way to go on.
+            if !self.flow.handlers(node).is_empty() || later.len() > MAX_SEARCH {
+                return false;
+            }
+            let Some((from, step)) = arrival.filter(|(from, _)| !is_outside(from)) else {
+                return true;
+            };
+            if step.is_some_and(|step| step.is_free_choice())
                 && !self.graph.successors(from).iter().any(is_outside)
-                && !self.rejoins(from, cell, &later);
-            if has_other_way || later.len() > MAX_SEARCH {
+                && !self.rejoins(from, cell, &later)
+            {
                 return false;
             }
             cell = from;
         }
-        true
     }
 
     /// How to show the step from one cell to the next, if at all.

@@ -30,7 +30,8 @@ struct Draft<'a> {
 }
 
 impl Wording<'_> {
-    /// Where to report a fault: at its instruction, or at the call into the compiled code that has it.
+    /// Where to report a fault: at its instruction, or at the call into the compiled code that has
+    /// it.
     pub fn blamed_site(program: &Program<'_>, fault: &Fault) -> Site {
         let is_source =
             |site: &Site| program.module[program.body_of(*site)].origin != Origin::Compiled;
@@ -101,7 +102,7 @@ impl Wording<'_> {
             StepKind::Call => match instruction.op {
                 Op::Process => "this starts the process".into(),
                 Op::Watchdog => "this sets the watchdog".into(),
-                Op::Capture | Op::Capturecopy | Op::Capturemove => {
+                Op::Capture | Op::Capturecopy | Op::Capturemove | Op::Return => {
                     "the closure is complete here".into()
                 }
                 Op::Defer => "this call is made when the function ends".into(),
@@ -431,8 +432,13 @@ impl Draft<'_> {
                 .help("registers count from 0");
         }
         let finding = match self.instruction.packed() {
-            Some(_) if self.fault.operand == Some(1) => self.say(format!("`vector` needs register {index} after those that it packs, but {count} are allocated")),
-            _ => self.say(format!("local register {index} lies past the {count} that are allocated")),
+            Some(_) if self.fault.operand == Some(1) => self.say(format!(
+                "`vector` needs register {index} after those that it packs, but \
+                 {count} are allocated"
+            )),
+            _ => {
+                self.say(format!("local register {index} lies past the {count} that are allocated"))
+            }
         };
         let needed = (needed as usize).max(index as usize + 1);
         let first = program.module[program.body_of(self.fault.site)].code.at(0);
@@ -441,7 +447,8 @@ impl Draft<'_> {
                 let finding = finding
                     .related(first.span, "allocated here")
                     .help(format!("the function needs {needed} registers: allocate `%{needed}`"));
-                // A gap suggests a mistyped register, and a handler may be counting on the exception.
+                // A gap suggests a mistyped register, and a handler may be counting on the
+                // exception.
                 if leaves_gap || program.caught_tags.contains(&Tag::Exception.into()) {
                     finding
                 } else {

@@ -152,7 +152,8 @@ impl Decoder<'_> {
                 if let Operand::Offset(offset) = self.scratch.at(index).operands[position] {
                     let target = self.starts.binary_search(&(offset as usize)).map_err(|_| FormatError {
                         offset: self.header_size + start,
-                        problem: format!("this jump leads to code offset {offset}, where no instruction of its body starts"),
+                        problem: format!("this jump leads to code offset {offset}, where no instruction of its \
+                                     body starts"),
                     })?;
                     self.scratch.set_operand(index, position, Operand::Target(target as u32));
                 }

@@ -1,6 +1,7 @@
 //! The module format, both ways, and linking. Knows nothing of analysis.
 //!
-//! An [`Image`] is a module's tables and its undecoded code. `spec/module-format.md` has the layout.
+//! An [`Image`] is a module's tables and its undecoded code. `spec/module-format.md` has the
+//! layout.
 
 mod decode;
 mod encode;

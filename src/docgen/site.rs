@@ -47,8 +47,9 @@ pub fn is_generated(head: &[u8]) -> bool {
 /// Writes the text of one file of the site.
 pub type Contents<'a> = &'a (dyn Fn(&mut dyn io::Write) -> io::Result<()> + Sync);
 
-/// Generates the reference, the language, the type system, the rules and the pages of a project, which may be
-/// empty. `save` is given each file in parallel, by a name of letters, digits, `-`, `_` and `.`.
+/// Generates the reference, the language, the type system, the rules and the pages of a project,
+/// which may be empty. `save` is given each file in parallel, by a name of letters, digits, `-`,
+/// `_` and `.`.
 ///
 /// # Errors
 ///

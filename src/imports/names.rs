@@ -88,9 +88,12 @@ pub(super) fn check_defined(
             let outside = declared.iter().filter(|other| other.is_block == wanted.is_block);
             let known = outside.map(|other| &module.symbols[other.name]);
             let help = format!(
-                "if another module has it, link or import that, or declare it with `{directive} {name}`"
+                "if another module has it, link or import that, or declare it with \
+                 `{directive} {name}`"
             );
-            finding.help(help).suggest(suggester.closest(name, wanted.alternatives(module).chain(known)))
+            finding
+                .help(help)
+                .suggest(suggester.closest(name, wanted.alternatives(module).chain(known)))
         });
     }
 }

@@ -209,32 +209,44 @@ fn rewrite(
     let new = old.rewritten(|index, instruction, new| {
         let Instruction { operands, span, .. } = instruction;
         match differences.next_if(|(at, _)| *at == index).map(|&(_, difference)| difference) {
-            None if movable.contains(&index) => new.push(Instruction { op: Op::Move, ..instruction }),
+            None if movable.contains(&index) => {
+                new.push(Instruction { op: Op::Move, ..instruction })
+            }
             None => new.push(instruction),
             Some(Difference::DrawsPlainValue) => {
                 new.push(instruction);
                 new.synthesise(Op::ExceptionValue, &[operands[0], operands[0]], span);
             }
             Some(Difference::NumericEscape(literal)) => {
-                let text = &symbols[literal];
-                let mut dropped = numeric_escapes(text).peekable();
-                let plain: String = text.char_indices().filter(|(at, _)| dropped.next_if_eq(at).is_none()).map(|(_, c)| c).collect();
-                drop(dropped);
-                new.push(Instruction { operands: &[operands[0], Operand::Literal(symbols.intern(&plain))], ..instruction });
+                let plain = symbols.intern(&without_numeric_escapes(&symbols[literal]));
+                new.push(Instruction {
+                    operands: &[operands[0], Operand::Literal(plain)],
+                    ..instruction
+                });
             }
             Some(Difference::RenamedTag) => {
-                new.push(Instruction { operands: &[Operand::Literal(Tag::OutOfBounds.into()), operands[1]], ..instruction });
+                new.push(Instruction {
+                    operands: &[Operand::Literal(Tag::OutOfBounds.into()), operands[1]],
+                    ..instruction
+                });
             }
             Some(Difference::FramelessWatchdog) => {
                 new.synthesise(Op::Frame, &[Operand::Count(1)], span);
                 new.push(instruction);
             }
             Some(Difference::IndexFromLocals(position)) => {
-                let message = "in 2017 `@` took its index from a local register; today's kernel takes it from the operand's own set";
+                let message = "in 2017 `@` took its index from a local register; today's kernel \
+                               takes it from the operand's own set";
                 findings.push(*no_counterpart(instruction.operand_spans[position], message));
                 new.push(instruction);
             }
         }
     });
     *module.code_mut(id) = new;
+}
+
+/// The text as 2017 read it: a numeric escape just loses its backslash.
+fn without_numeric_escapes(text: &str) -> String {
+    let mut dropped = numeric_escapes(text).peekable();
+    text.char_indices().filter(|(at, _)| dropped.next_if_eq(at).is_none()).map(|(_, c)| c).collect()
 }

@@ -1,4 +1,5 @@
-//! An interpreter over the IR: the language's executable semantics, as `spec/machine.md` gives them.
+//! An interpreter over the IR: the language's executable semantics, as `spec/machine.md` gives
+//! them.
 //!
 //! Nothing in the assembler or the analyser depends on it. It reaches the outside only through a
 //! [`Host`], and no program can make it panic.

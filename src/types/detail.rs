@@ -357,7 +357,8 @@ impl Detail {
     pub(super) fn join(&self, other: &Self) -> Self {
         match (self, other) {
             _ if self == other => self.clone(),
-            // Writing to what may be a reference can change another register, so that must not be forgotten.
+            // Writing to what may be a reference can change another register, so that must not be
+            // forgotten.
             (Self::Shared(_), _) | (_, Self::Shared(_)) => Self::Shared(None),
             (Self::Named(a), Self::Named(b)) if a.0 == b.0 => {
                 Self::Named(Arc::new((a.0, a.1.join(&b.1))))

@@ -55,7 +55,12 @@ fn any_type() -> impl Strategy<Value = Type> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 1000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn join_is_a_semilattice_with_never_at_the_bottom(a in any_type(), b in any_type(), c in any_type()) {

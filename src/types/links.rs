@@ -101,8 +101,8 @@ impl Fate {
 }
 
 impl Type {
-    /// Applies `change` to each pointer, reference, guard and name within the type. Returns `None` if it
-    /// changed none.
+    /// Applies `change` to each pointer, reference, guard and name within the type. Returns `None`
+    /// if it changed none.
     pub(crate) fn map_links(&self, change: &mut impl FnMut(&Self) -> Option<Self>) -> Option<Self> {
         match self.detail {
             _ if !self.has_links => None,

@@ -212,6 +212,13 @@ impl Type {
         }
     }
 
+    pub(crate) fn as_callable(&self) -> Option<&Callable> {
+        match &self.detail {
+            Detail::Callable(callable) => Some(callable),
+            _ => None,
+        }
+    }
+
     /// The length of a text or vector, or the width of a bit string.
     pub(crate) fn size(&self) -> Option<u32> {
         match &self.detail {

@@ -7,6 +7,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::{Detail, Fact, Site, Type};
+use crate::symbol::Symbol;
 
 /// How many relations a path remembers: the latest.
 const MAX_RELATIONS: usize = 16;
@@ -21,8 +22,8 @@ pub(crate) struct Name {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Term {
     Named(Name),
-    /// An integer, or the number of a literal's symbol.
-    Constant(i64),
+    Number(i64),
+    Literal(Symbol),
 }
 
 /// A set of the three [`Ordering`]s.
@@ -51,6 +52,8 @@ pub(crate) struct Relation {
     left: Name,
     right: Term,
     orderings: Orderings,
+    /// Whether the named value is known to be an integer.
+    is_whole: bool,
 }
 
 impl Relation {
@@ -59,7 +62,12 @@ impl Relation {
         let orderings =
             Orderings::passing(|order| test(if left <= right { order } else { order.reverse() }));
         let Term::Named(name) = left.min(right) else { return None };
-        Some(Self { left: name, right: left.max(right), orderings })
+        Some(Self { left: name, right: left.max(right), orderings, is_whole: false })
+    }
+
+    /// The same, of values that are integers if `is_whole`.
+    pub fn of_integers(self, is_whole: bool) -> Self {
+        Self { is_whole, ..self }
     }
 
     pub fn negated(self) -> Self {
@@ -77,13 +85,18 @@ impl Relation {
     fn contradicts(&self, other: &Self) -> bool {
         match (self.right, other.right) {
             _ if self.has_terms_of(other) => self.orderings.0 & other.orderings.0 == 0,
-            // A number can lie on either constant, or half a step to either side of it.
-            (Term::Constant(a), Term::Constant(b)) if self.left == other.left => {
+            _ if self.left != other.left => false,
+            // In halves, so that a float can lie between two neighbouring constants.
+            (Term::Number(a), Term::Number(b)) => {
                 let [a, b] = [a, b].map(|constant| 2 * i128::from(constant));
-                ![a - 1, a, a + 1, b - 1, b, b + 1].into_iter().any(|value| {
+                let step = if self.is_whole || other.is_whole { 2 } else { 1 };
+                ![a - step, a, a + step, b - step, b, b + step].into_iter().any(|value| {
                     self.orderings.contains(value.cmp(&a))
                         && other.orderings.contains(value.cmp(&b))
                 })
+            }
+            (Term::Literal(_), Term::Literal(_)) => {
+                [self, other].iter().all(|it| it.orderings == Orderings::passing(Ordering::is_eq))
             }
             _ => false,
         }
@@ -117,6 +130,10 @@ impl Relations {
         can_hold
     }
 
+    pub fn extend(&mut self, other: &Self) {
+        other.iter().for_each(|relation| _ = self.assume(relation));
+    }
+
     /// Keeps what also holds in `other`. Returns whether that changed anything.
     #[inline]
     pub fn join(&mut self, other: &Self) -> bool {
@@ -125,7 +142,8 @@ impl Relations {
         }
         let in_both = |ours: Relation| {
             let theirs = other.iter().find(|theirs| theirs.has_terms_of(&ours))?;
-            Some(Relation { orderings: Orderings(ours.orderings.0 | theirs.orderings.0), ..ours })
+            let orderings = Orderings(ours.orderings.0 | theirs.orderings.0);
+            Some(Relation { orderings, is_whole: ours.is_whole && theirs.is_whole, ..ours })
         };
         let joined: Self = self.iter().filter_map(in_both).collect();
         std::mem::replace(self, joined) != *self
@@ -141,12 +159,12 @@ impl Type {
     pub(crate) fn term(&self) -> Option<Term> {
         match self.detail {
             Detail::Named(ref named) => Some(Term::Named(named.0)),
-            Detail::Integer(value) => Some(Term::Constant(value)),
+            Detail::Integer(value) => Some(Term::Number(value)),
             Detail::Float(bits) => Some(f64::from_bits(bits))
                 .filter(|value| value.fract() == 0.0)
-                .map(|value| Term::Constant(value as i64)),
+                .map(|value| Term::Number(value as i64)),
             Detail::Literal(contents) | Detail::Text { contents, .. } => {
-                Some(Term::Constant(contents.index() as i64))
+                Some(Term::Literal(contents))
             }
             _ => None,
         }
@@ -183,13 +201,18 @@ mod tests {
         let name = Term::Named(Name { site: Site(0), operand: 0 });
         let bounds = || TESTS.into_iter().flat_map(|test| (0..3).map(move |limit| (test, limit)));
         for ((first, a), (second, b)) in bounds().flat_map(|a| bounds().map(move |b| (a, b))) {
-            let mut relations = Relations::default();
-            assert!(relations.assume(Relation::new(name, Term::Constant(a), first).unwrap()));
-            let can_hold =
-                relations.assume(Relation::new(Term::Constant(b), name, second).unwrap());
-            let meets_both =
-                |tenths: i64| first(tenths.cmp(&(10 * a))) && second((10 * b).cmp(&tenths));
-            assert_eq!(can_hold, (-10..40).any(meets_both));
+            for is_whole in [false, true] {
+                let relation = |left, right, test| {
+                    Relation::new(left, right, test).unwrap().of_integers(is_whole)
+                };
+                let mut relations = Relations::default();
+                assert!(relations.assume(relation(name, Term::Number(a), first)));
+                let can_hold = relations.assume(relation(Term::Number(b), name, second));
+                let meets_both =
+                    |tenths: i64| first(tenths.cmp(&(10 * a))) && second((10 * b).cmp(&tenths));
+                let mut numbers = (-10..40).step_by(if is_whole { 10 } else { 1 });
+                assert_eq!(can_hold, numbers.any(meets_both));
+            }
         }
     }
 }

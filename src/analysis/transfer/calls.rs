@@ -25,15 +25,12 @@ impl Callee {
     pub fn functions(&self) -> &[Symbol] {
         match self {
             Self::Named(function) => std::slice::from_ref(function),
-            Self::Value(value) => match value.ty.detail() {
-                Detail::Callable(callable) => &callable.functions,
-                _ => &[],
-            },
+            Self::Value(value) => value.ty.as_callable().map_or(&[], |it| &it.functions),
         }
     }
 
     fn is_mixed(&self) -> bool {
-        matches!(self, Self::Value(value) if matches!(value.ty.detail(), Detail::Callable(it) if it.is_mixed))
+        matches!(self, Self::Value(value) if value.ty.as_callable().is_some_and(|it| it.is_mixed))
     }
 
     /// The value, if it may be a closure.
@@ -189,7 +186,9 @@ impl<'p> Run<'_, 'p> {
             return Some(self.invoke_unknown(callee));
         };
         if !self.uncalled.is_empty() {
-            self.uncalled.retain(|_, (_, closure)| !matches!(closure.detail(), Detail::Callable(it) if it.functions == [function]));
+            self.uncalled.retain(|_, (_, closure)| {
+                closure.as_callable().is_none_or(|it| it.functions != [function])
+            });
         }
         let needs_inside = callee.closure().is_some() || !self.root.program.allocates(call.body);
         let specialised = (needs_inside || self.gains_from_inside(&call))
@@ -245,7 +244,7 @@ impl<'p> Run<'_, 'p> {
 
     /// Whether analysing the callee with these very arguments could say more than its summary.
     pub(super) fn gains_from_inside(
-        &self,
+        &mut self,
         call @ Call { body, summary, arguments, conflict }: &Call<'_>,
     ) -> bool {
         let is_informative = |(index, slot)| {
@@ -254,19 +253,20 @@ impl<'p> Run<'_, 'p> {
                 .needs
                 .get(index)
                 .map_or(Kinds::ANY, |(needs, _): &(Type, _)| needs.possible());
-            let is_constant = *ty.detail() != Detail::None && !ty.detail().is_several();
+            let is_constant = *ty.detail().unnamed() != Detail::None && !ty.detail().is_several();
             *linked
                 || ty.is_compound()
                 || (is_constant && summary.demands.by_value & Sources::bit(index) != 0)
                 || (summary.is_polymorphic && !ty.possible().contains(needs))
         };
-        self.root.is_confirming
-            || conflict.is_some()
+        conflict.is_some()
             || self.root.program.arity(*body) != Some(arguments.len() as u16)
             || (summary.effects.has(Effects::PROCESS_STATE)
                 && self.state.get(PROCESS).ty.is_compound())
             || arguments.clone().enumerate().any(is_informative)
             || self.may_misuse_argument(call)
+            || self.fork.is_some()
+            || (self.root.is_confirming && !self.root.must_economise())
     }
 
     /// Whether the callee has a use that an argument does not fit, on some path.
@@ -342,7 +342,10 @@ impl<'p> Run<'_, 'p> {
     }
 
     pub(super) fn report_conflict(&mut self, conflict: Problem) {
-        let on_every_path = matches!(&conflict, Problem::Argument { mismatch, .. } if mismatch.misfit == mismatch.found.possible());
+        let on_every_path = match &conflict {
+            Problem::Argument { mismatch, .. } => mismatch.misfit == mismatch.found.possible(),
+            _ => false,
+        };
         let tag = (self.at.instruction.op != Op::Process).then_some(Tag::Exception);
         self.fault(Some(self.at.instruction.operands.len() - 1), conflict, tag, on_every_path);
     }

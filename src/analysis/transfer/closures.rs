@@ -110,7 +110,8 @@ impl Run<'_, '_> {
             let entry = Entry { function: body, shared, arguments, relations, manner };
             let Some(outcome) = self.root.specialise(entry) else { continue };
             self.at = cursor;
-            // Which arm runs first is up to its callers, where the calls that we follow are checked.
+            // Which arm runs first is up to its callers, where the calls that we follow are
+            // checked.
             for fault in outcome.faults.iter().filter(|fault| {
                 matches!(fault.problem, Problem::Mismatch(_) | Problem::Argument { .. })
                     && !fault.steps.iter().any(Step::is_free_choice)
@@ -122,29 +123,22 @@ impl Run<'_, '_> {
         }
     }
 
-    /// A register that dies with the frame lives on in a closure that shares it. Where the result
-    /// holds the only such closure, the value is now that closure's own.
-    pub(super) fn bequeath(&self, result: &mut Value) {
-        if self.entry.manner.registers != Registers::None || !result.ty.has_links() {
+    /// A register lives on in a returned closure that shares it. If no other closure does, its type
+    /// is now the one to check the body against.
+    pub(super) fn note_returned_closure(&mut self, result: &Type) {
+        if result.possible() != Kinds::CLOSURE || !self.root.is_outermost() {
             return;
         }
-        let mut linked = Vec::new();
-        let survivors = self.layout.shared.clone().map(|slot| &self.state.get(slot).ty);
-        for ty in survivors.chain([&result.ty]) {
-            ty.for_each_link(&mut |place| linked.push(place.slot));
-        }
-        let is_sole_heir = |owner: &Place| {
-            self.layout.locals.contains(&owner.slot)
-                && linked.iter().filter(|&&slot| slot == owner.slot).count() == 1
-        };
-        let inherit = &mut |link: &Type| match link.detail() {
-            Detail::Shared(Some(owner)) if is_sole_heir(owner) => {
-                Some(self.state.type_at(**owner).unlinked()).filter(Type::has_value)
+        let mut inherited = 0;
+        let closure = result.map_links(&mut |link| match link.detail() {
+            Detail::Shared(Some(owner)) if self.layout.locals.contains(&owner.slot) => {
+                inherited += 1;
+                Some(self.state.type_at(**owner).outline())
             }
             _ => None,
-        };
-        if let Some(ty) = result.ty.map_links(inherit) {
-            result.ty = ty;
+        });
+        if let Some(closure) = closure.filter(|_| inherited == self.flow.census.references) {
+            self.uncalled.insert(self.at.site, (self.at, closure));
         }
     }
 

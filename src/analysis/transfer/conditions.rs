@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::operands::Fetched;
 use crate::analysis::run::Run;
 use crate::isa::Op;
-use crate::types::{Detail, Fact, Guard, Name, Relation, Term, Type};
+use crate::types::{Detail, Fact, Guard, Kinds, Name, Place, Relation, Term, Type};
 
 impl Run<'_, '_> {
     /// `not`, `and` and `or` carry what their operands say.
@@ -40,10 +40,19 @@ impl Run<'_, '_> {
             self.count_rounds_by(right);
             return result;
         }
-        let terms = self.named(1, left).term().zip(self.named(2, right).term());
-        match terms.and_then(|(left, right)| Relation::new(left, right, test)) {
-            Some(relation) => result.with_guard(Guard::testing(Fact::Related(relation))),
-            None => result,
+        let [left, right] = [self.named(1, left), self.named(2, right)];
+        let kinds = (left.possible(), right.possible());
+        // The kernel would round the right operand first.
+        let is_rounded = kinds.0 != Kinds::FLOAT && kinds.1 == Kinds::FLOAT;
+        match left.term().zip(right.term()).filter(|_| !is_rounded) {
+            Some((left, right)) if left == right => Type::boolean(Some(test(Ordering::Equal))),
+            terms => match terms.and_then(|(left, right)| Relation::new(left, right, test)) {
+                Some(relation) => {
+                    let relation = relation.of_integers(kinds == (Kinds::INTEGER, Kinds::INTEGER));
+                    result.with_guard(Guard::testing(Fact::Related(relation)))
+                }
+                None => result,
+            },
         }
     }
 
@@ -63,9 +72,10 @@ impl Run<'_, '_> {
             guard.extend(Fact::True(place));
         }
         let value = self.named(position, condition).term();
-        let is_not_zero = |value| Relation::new(value, Term::Constant(0), Ordering::is_ne);
+        let is_not_zero = |value| Relation::new(value, Term::Number(0), Ordering::is_ne);
         if let Some(relation) = value.and_then(is_not_zero) {
-            guard.extend(Fact::Related(relation));
+            let is_whole = condition.ty.possible() == Kinds::INTEGER;
+            guard.extend(Fact::Related(relation.of_integers(is_whole)));
         }
         guard
     }
@@ -75,21 +85,24 @@ impl Run<'_, '_> {
     #[inline]
     pub(super) fn named(&mut self, position: usize, operand: &Fetched) -> Type {
         self.carry_value(operand);
-        let is_nameless =
-            matches!(operand.ty.detail(), Detail::None | Detail::Several | Detail::Among(_));
-        let Some(place) = operand
-            .place
-            .filter(|place| self.root.is_confirming && is_nameless && place.is_exact())
-        else {
+        if !self.root.gives_names {
+            return operand.ty.clone();
+        }
+        let name = Name { site: self.at.site, operand: position as u8 };
+        let known = match operand.ty.detail() {
+            // The instruction's other operand is about to take that name, or just has.
+            Detail::Named(old) if old.0.site == name.site && old.0 != name => Some(&old.1),
+            nameless @ (Detail::None | Detail::Several | Detail::Among(_)) => Some(nameless),
+            _ => None,
+        };
+        let Some((known, place)) = known.zip(operand.place.filter(Place::is_exact)) else {
             return operand.ty.clone();
         };
-        let name = Name { site: self.at.site, operand: position as u8 };
         // An earlier round or call may have given this name to another value.
         if !self.outcome.names.insert(name) || !self.root.is_outermost() {
             self.state.forget_names(|old| old == name);
         }
-        let named =
-            operand.ty.with_detail(Detail::Named(Arc::new((name, operand.ty.detail().clone()))));
+        let named = operand.ty.with_detail(Detail::Named(Arc::new((name, known.clone()))));
         self.state.set_type(place, named.clone());
         named
     }

@@ -63,7 +63,8 @@ impl Number {
     }
 }
 
-/// The position that a possibly negative index means among `size` items, if that is known and valid.
+/// The position that a possibly negative index means among `size` items, if that is known and
+/// valid.
 pub(super) fn position(index: i64, size: Option<u32>) -> Option<u32> {
     let from_start = if index < 0 { index + i64::from(size?) } else { index };
     u32::try_from(from_start).ok().filter(|&position| size.is_none_or(|size| position < size))

@@ -27,7 +27,8 @@ impl Run<'_, '_> {
     pub(super) fn branch(&mut self) {
         let condition = self.fetch(0);
         let guard = self.guard_of(0, &condition);
-        // Either arm counts as possible at first, so that a fault behind a constant condition is still mentioned.
+        // Either arm counts as possible at first, so that a fault behind a constant condition is
+        // still mentioned.
         let forced = condition.ty.truth().filter(|_| !self.root.is_summarising());
         let (site, is_live) = (self.at.site, std::mem::take(&mut self.is_live));
         let arms =
@@ -62,7 +63,8 @@ impl Run<'_, '_> {
             .and_then(|&function| self.prepare(function, arguments.clone()?));
         match (index, summary) {
             (Some(index), Some(call)) if callee.functions().len() == 1 => {
-                // The call is also made if the function throws, where we do not follow it.
+                // The call is also made if a callee or the kernel throws, where we do not follow
+                // it.
                 self.outcome.effects |= call.summary.effects;
                 call.summary.sends.iter().for_each(|(receiver, message)| {
                     self.root.sends.add(*receiver, &message.weakened())
@@ -141,10 +143,10 @@ impl Run<'_, '_> {
     /// Checks the deferred calls of a function that ends other than by `return`.
     pub(super) fn check_deferred(&mut self) {
         if self.is_live && !self.layout.deferred.is_empty() {
-            let before = self.state.clone();
+            let (before, fork) = (self.state.clone(), self.fork.take());
             self.close_frame();
             self.run_deferred();
-            (self.state, self.is_live) = (before, true);
+            (self.state, self.fork, self.is_live) = (before, fork, true);
         }
     }
 
@@ -165,7 +167,8 @@ impl Run<'_, '_> {
 
     pub(super) fn tail_call(&mut self) {
         let (callee, mut arguments) = self.callee();
-        // The deferred calls come first, but need the frame's slots, so what they change is unknown.
+        // The deferred calls come first, but need the frame's slots, so what they change is
+        // unknown.
         self.check_deferred();
         if self.layout.deferred.clone().any(|holder| self.state.get(holder).ty.has_value())
             || self.defers_unknown
@@ -229,7 +232,7 @@ impl Run<'_, '_> {
             return;
         }
         self.layout.shared.clone().for_each(|slot| self.hand_to_caller(slot));
-        self.bequeath(&mut result);
+        self.note_returned_closure(&result.ty);
         let closure = self.give_back_registers();
         let (layout, site, is_linked_into) = (&self.layout, self.at.site, Cell::new(false));
         let fate = |link: &Place| match closure {

@@ -72,7 +72,8 @@ impl Run<'_, '_> {
         size
     }
 
-    /// Forgets the pending frame's size after a slip in filling it, so that the call is not checked.
+    /// Forgets the pending frame's size after a slip in filling it, so that the call is not
+    /// checked.
     pub(super) fn doubt_frame(&mut self) {
         self.state.set(self.layout.frame, self.made(Type::of(Kinds::INTEGER)));
     }

@@ -114,7 +114,7 @@ impl Run<'_, '_> {
                 self.forget_indirect(register)
             }
             // Forgetting would hide the fault from the next round of a loop.
-            _ if self.is_past_fault() => {}
+            _ if self.in_loop() && self.is_past_fault() => {}
             _ => self.suffer(Effects::POINTER_WRITES),
         }
     }

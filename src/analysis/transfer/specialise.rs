@@ -14,7 +14,7 @@ use crate::analysis::summary::Effects;
 use crate::analysis::value::{Class, Value};
 use crate::ir::{Operand, Set};
 use crate::isa::{Op, Tag};
-use crate::types::{Fate, Kinds, Place, Slot, Type};
+use crate::types::{Fate, Kinds, Place, Relations, Slot, Type};
 
 /// How many of the caller's slots a call can reach and still be followed.
 const MAX_SHARED: usize = 48;
@@ -60,6 +60,8 @@ impl Run<'_, '_> {
             true => Some(shared.len() as Slot + slot - call.arguments.start),
             false => shared.iter().position(|&outer| outer == slot).map(|index| index as Slot),
         });
+        // Without names, more calls are alike and share an outcome.
+        let is_anonymous = self.root.must_economise();
         let mut lend = |slot| {
             if slot == PROCESS && !shares_process {
                 return Value::initial(Type::of(Kinds::STRUCT));
@@ -67,6 +69,9 @@ impl Run<'_, '_> {
             self.depend_on(slot);
             let mut value = self.state.get(slot).clone();
             value.ty.relink(&inward);
+            if is_anonymous && let Some(nameless) = value.ty.without_names(&|_| true) {
+                value.ty = nameless;
+            }
             value
         };
         let (lent, arguments) = (
@@ -89,7 +94,8 @@ impl Run<'_, '_> {
             in_loop: self.in_loop(),
             ..Manner::of_call(statics_of)
         };
-        let relations = self.state.relations.clone();
+        let relations =
+            if is_anonymous { Relations::default() } else { self.state.relations.clone() };
         let entry = Entry { function: call.body, shared: lent, arguments, relations, manner };
         let outcome = match &self.fork {
             Some((outcome, _)) => Rc::clone(outcome),
@@ -121,7 +127,7 @@ impl Run<'_, '_> {
 
     /// Gives the `shared` slots what the callee left in them.
     fn take_back(&mut self, exit: &Exit, shared: &[Slot], shares_process: bool) -> Returned {
-        self.state.relations = exit.relations.clone();
+        self.state.relations.extend(&exit.relations);
         let outward = renaming(|slot| {
             if slot == IN_HAND.slot { Some(slot) } else { shared.get(slot as usize).copied() }
         });

@@ -104,7 +104,8 @@ struct Branch {
     departure: (u32, u32),
 }
 
-/// Every schedule that has been found, in the order in which to run them. The first has no departure.
+/// Every schedule that has been found, in the order in which to run them. The first has no
+/// departure.
 struct Tree {
     branches: Vec<Branch>,
     /// The decisions whose postponement is among them, each under the branch that first reached it.
@@ -237,7 +238,8 @@ fn retell(
     Ok(Conclusion::Fails(Counterexample { schedule, story, failure }))
 }
 
-/// Repeats one run of a search, up to its first failure. Gives `None` if the program has no such run.
+/// Repeats one run of a search, up to its first failure. Gives `None` if the program has no such
+/// run.
 ///
 /// # Errors
 ///

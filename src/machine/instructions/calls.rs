@@ -135,7 +135,8 @@ impl Cpu<'_, '_> {
         self.exit(stack.callers.len(), Exit::Return(result))
     }
 
-    /// Runs the deferred calls of the frames from `depth` up, latest first, and then takes the exit.
+    /// Runs the deferred calls of the frames from `depth` up, latest first, and then takes the
+    /// exit.
     #[inline]
     pub(super) fn exit(&mut self, mut depth: usize, mut exit: Exit) -> Step {
         loop {

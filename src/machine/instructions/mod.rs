@@ -17,7 +17,8 @@ use crate::ir::Operand::{Count, Literal, Name, Target, Timeout};
 use crate::isa::{Op, Support};
 
 impl Cpu<'_, '_> {
-    /// Runs an instruction. Those that loops and calls are made of are here, where they are inlined.
+    /// Runs an instruction. Those that loops and calls are made of are here, where they are
+    /// inlined.
     #[inline(always)]
     pub(super) fn execute(&mut self, op: Op, operands: &[Operand]) -> Step {
         match (op, operands) {
