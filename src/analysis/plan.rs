@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::types::{Kinds, Slot};
+use crate::types::{Kinds, Place, Slot};
 
 /// A slot that tells a node's cells apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,6 +54,10 @@ pub(super) struct Lessons {
     pub ambiguous: KeySlots,
     /// The slots that may count the rounds of a loop.
     pub counters: KeySlots,
+    /// The place that a loop last compared with a constant, and the most that this lets it hold.
+    pub bound: Option<(Place, i64)>,
+    /// Whether such a bound lets an index run past a known end.
+    pub may_overrun: bool,
     /// By position, what an instruction in a loop took from a vector at first, and in all.
     elements: FxHashMap<u32, (Kinds, Kinds)>,
 }

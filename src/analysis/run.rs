@@ -83,14 +83,15 @@ pub(super) fn solve(root: &mut Root<'_>, entry: &Entry, buffers: &mut Buffers) -
     if !plan.varying_elements.is_empty() {
         (outcome, lessons) = attempt(root, &plan)?;
     }
-    let Lessons { ambiguous, mut counters, .. } = lessons;
+    let Lessons { ambiguous, mut counters, may_overrun, .. } = lessons;
     if !ambiguous.is_empty() {
         plan.apart = ambiguous;
         (outcome, lessons) = attempt(root, &plan)?;
         counters.extend(&lessons.counters);
     }
     // Counting rounds multiplies the work, so it is tried last, and only counts if it all fitted.
-    if !counters.is_empty() && !outcome.faults.is_empty() && root.has_work_to_spare() {
+    let is_suspect = may_overrun || !outcome.faults.is_empty();
+    if is_suspect && !counters.is_empty() && root.has_work_to_spare() {
         plan.apart.extend(&counters);
         let shortfalls = root.shortfalls;
         if let Some((counted, _)) = attempt(root, &plan)

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::operands::Fetched;
+use crate::analysis::fault::Problem;
 use crate::analysis::run::Run;
 use crate::isa::Op;
 use crate::types::{Detail, Fact, Guard, Kinds, Name, Place, Relation, Term, Type};
@@ -32,6 +33,12 @@ impl Run<'_, '_> {
         known: Option<bool>,
         test: fn(Ordering) -> bool,
     ) -> Type {
+        if self.flow.node(self.at.node).in_cycle
+            && let Some((counter, limit)) = left.place.zip(right.ty.as_integer())
+        {
+            let includes_limit = test(Ordering::Equal) == test(Ordering::Less);
+            self.lessons.bound = Some((counter, limit.saturating_sub((!includes_limit).into())));
+        }
         let result = Type::boolean(known);
         if !self.root.is_confirming {
             return result;
@@ -105,6 +112,21 @@ impl Run<'_, '_> {
         let named = operand.ty.with_detail(Detail::Named(Arc::new((name, known.clone()))));
         self.state.set_type(place, named.clone());
         named
+    }
+
+    /// Asks for a loop's rounds to be counted if its bound lets an index reach `size`.
+    pub(super) fn suspect_overrun(&mut self, index: &Fetched, size: Option<u32>) {
+        if let Some(((counter, most), size)) = self.lessons.bound.zip(size)
+            && index.place == Some(counter)
+            && most >= size.into()
+            && index.ty.as_integer().is_none()
+            && self.flow.node(self.at.node).in_cycle
+        {
+            self.lessons.may_overrun = true;
+            if !self.root.is_confirming {
+                self.fault(None, Problem::WorthALook, None, false);
+            }
+        }
     }
 
     /// Notes that an integer decides a condition in a loop, so that it may be counting the rounds.

@@ -236,6 +236,9 @@ impl Run<'_, '_> {
         }
         self.by_value(right);
         let instruction = self.at.instruction;
+        if matches!(instruction.op, Op::Textat | Op::Bitat | Op::Bitset) {
+            self.suspect_overrun(right, left.ty.size());
+        }
         let last = instruction.operands.len() - 1;
         let tag = instruction.row().throws.map(|throws| throws.tag);
         let provenance = |operand: &Fetched| {

@@ -155,6 +155,7 @@ impl Run<'_, '_> {
         let is_written = self.at.instruction.operands[2] != Operand::Void;
         let index = self.fetch(2);
         let is_steady = self.is_steady(&index);
+        self.suspect_overrun(&index, size);
         self.by_value(vector);
         let index = if is_written { self.by_value(&index).as_integer() } else { Some(default) };
         // A negative index counts from the length, also where one more position is valid.
