@@ -4,9 +4,12 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::ops::Range;
 
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
 use super::image::Extent;
 use super::reader::{FormatError, Reader, Result};
-use super::{Image, marker};
+use super::{Image, PIECE_BODIES, marker};
 use crate::ir::{
     Access, Body, BodyKind, Code, Declaration, Declared, Float, Module, Operand, Origin, Register,
     Set,
@@ -68,22 +71,49 @@ fn decode_with_jumps(image: &Image, header_size: usize) -> Result<(Module, Vec<u
         }
     }
 
+    let extents = Vec::from_iter(image.extents());
+    let mut names = FxHashSet::default();
+    if let Some(second) = extents.iter().find(|extent| !names.insert(&extent.entry.name)) {
+        let problem = format!("`{}` is defined a second time", second.entry.name.escape_debug());
+        return Err(FormatError { offset: header_size + second.range.start, problem });
+    }
+    let piece = |extents: &[_]| decode_piece(&image.code, header_size, extents);
+    let pieces = match extents.len() {
+        ..=PIECE_BODIES => vec![piece(&extents)],
+        _ => extents.par_chunks(PIECE_BODIES).map(piece).collect(),
+    };
+    let mut jumps = Vec::new();
+    for piece in pieces {
+        let (bodies, their_jumps) = piece?;
+        module.absorb(bodies);
+        jumps.extend(their_jumps);
+    }
+    if let Some(stray) = image.jumps.iter().find(|jump| jumps.binary_search(jump).is_err()) {
+        let problem = "the jump table lists this place, where no jump address starts".into();
+        return Err(FormatError { offset: header_size + stray, problem });
+    }
+    Ok((module, jumps))
+}
+
+/// Decodes some bodies as a module of their own, and lists their jump addresses.
+fn decode_piece(
+    code: &[u8],
+    header_size: usize,
+    extents: &[Extent<'_>],
+) -> Result<(Module, Vec<usize>)> {
+    let mut module = Module::default();
     let mut decoder = Decoder {
-        code: &image.code,
+        code,
         header_size,
         starts: Vec::new(),
         jumps: Vec::new(),
         scratch: Code::default(),
     };
-    for Extent { entry, is_block, range } in image.extents() {
+    for Extent { entry, is_block, range } in extents {
         let name = module.symbols.intern(&entry.name);
-        if module.definition(name).is_some() {
-            let problem = format!("`{}` is defined a second time", entry.name.escape_debug());
-            return Err(FormatError { offset: header_size + range.start, problem });
-        }
-        let code = decoder.body(range, &mut module.symbols)?;
+        let code = decoder.body(range.clone(), &mut module.symbols)?;
         let kind = match code.ops().next() {
-            _ if is_block => BodyKind::Block,
+            _ if *is_block => BodyKind::Block,
             Some(Op::AllocateRegisters) => BodyKind::Function,
             _ => BodyKind::Closure,
         };
@@ -95,11 +125,6 @@ fn decode_with_jumps(image: &Image, header_size: usize) -> Result<(Module, Vec<u
             span: Span::default(),
             code,
         });
-    }
-    if let Some(stray) = image.jumps.iter().find(|jump| decoder.jumps.binary_search(jump).is_err())
-    {
-        let problem = "the jump table lists this place, where no jump address starts".into();
-        return Err(FormatError { offset: header_size + stray, problem });
     }
     Ok((module, decoder.jumps))
 }
@@ -119,6 +144,8 @@ impl Decoder<'_> {
         let mut reader = Reader::new(&self.code[range.clone()], self.header_size + range.start);
         self.starts.clear();
         self.scratch.clear();
+        // Enough for ordinary code, whose operands mostly take four bytes.
+        self.scratch.reserve(range.len() / 6, range.len() / 4);
         while let [opcode, ..] = *reader.rest() {
             self.starts.push(reader.offset() - self.header_size);
             let op = Op::from_opcode(opcode)
@@ -143,18 +170,20 @@ impl Decoder<'_> {
             return Err(reader.error("a body ends here, and execution can run off its end"));
         }
         self.resolve_jumps()?;
-        Ok(self.scratch.clone())
+        Ok(self.scratch.finish())
     }
 
     fn resolve_jumps(&mut self) -> Result<()> {
         for (index, &start) in self.starts.iter().enumerate() {
             for position in 0..self.scratch.at(index).operands.len() {
                 if let Operand::Offset(offset) = self.scratch.at(index).operands[position] {
-                    let target = self.starts.binary_search(&(offset as usize)).map_err(|_| FormatError {
-                        offset: self.header_size + start,
-                        problem: format!("this jump leads to code offset {offset}, where no instruction of its \
-                                     body starts"),
-                    })?;
+                    let Ok(target) = self.starts.binary_search(&(offset as usize)) else {
+                        let problem = format!(
+                            "this jump leads to code offset {offset}, where no instruction of its \
+                             body starts"
+                        );
+                        return Err(FormatError { offset: self.header_size + start, problem });
+                    };
                     self.scratch.set_operand(index, position, Operand::Target(target as u32));
                 }
             }

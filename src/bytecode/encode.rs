@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Entry, Image, Kind, link, marker};
+use super::{Entry, Image, Kind, PIECE_BODIES, link, marker};
 use crate::diagnostic::{Finding, Rule};
 use crate::ir::{
     Access, BodyId, BodyKind, Code, Declared, ENTRY_NAME, Module, Operand, Register, Set, arity,
@@ -10,9 +10,6 @@ use crate::ir::{
 use crate::isa::{Form, Op};
 use crate::source::Span;
 use crate::symbol::{Symbol, Symbols};
-
-/// A large module is encoded in pieces of this many bodies, in parallel, which are then linked.
-const PIECE_BODIES: usize = 1024;
 
 /// Encodes the bodies of `module` that `keep` accepts, and its metadata and signatures.
 ///

@@ -168,7 +168,7 @@ impl Image {
     }
 
     /// Everything that precedes the code.
-    pub(super) fn header(&self) -> Vec<u8> {
+    pub(crate) fn header(&self) -> Vec<u8> {
         let mut out = MAGIC.to_vec();
         out.push(if self.kind == Kind::Library { b'L' } else { b'E' });
         section(&mut out, self.metadata.iter().flat_map(|(key, value)| [key, value]), push_name);

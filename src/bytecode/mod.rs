@@ -29,3 +29,6 @@ mod marker {
     /// In the place of a register set: a slot of a closure.
     pub const CLOSURE_SET: u8 = 5;
 }
+
+/// A large module is encoded and decoded in pieces of this many bodies, in parallel.
+const PIECE_BODIES: usize = 1024;

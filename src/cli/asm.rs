@@ -105,7 +105,7 @@ impl Args {
             self.emit(&checked).map(|()| Verdict::Success)?
         };
         // The process is about to end, and freeing a large module piece by piece takes a while.
-        std::mem::forget(checked);
+        std::mem::forget((source, checked));
         Ok(verdict)
     }
 

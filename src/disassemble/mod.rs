@@ -17,6 +17,8 @@ use crate::ir::Module;
 
 /// Bodies are printed in parallel, in batches of this many.
 const BATCH: usize = 256;
+/// A smaller module is not worth waking another thread for.
+const PARALLEL_BYTES: usize = 64 << 10;
 
 /// A module as assembly.
 #[derive(Clone, Debug)]
@@ -37,21 +39,28 @@ pub struct Disassembly {
 pub fn disassemble(bytes: &[u8]) -> Result<Disassembly, FormatError> {
     let Decoded { image, mut module } = Decoded::read(bytes)?;
     let outline = Outline::settle(&mut module, image.kind);
-    let mut whole = Printer::new(&module);
-    whole.preamble(&image);
-    let print = |items: &[_]| {
+    let print_batch = |items: &[_]| {
         let mut printer = Printer::new(&module);
         items.iter().for_each(|item| printer.body(item));
         printer
     };
-    if outline.items.len() <= BATCH {
-        whole.append(print(&outline.items));
-    } else {
-        let batches: Vec<_> = outline.items.par_chunks(BATCH).map(print).collect();
-        batches.into_iter().for_each(|batch| whole.append(batch));
+    let print = || {
+        let mut whole = Printer::new(&module);
+        whole.preamble(&image);
+        match outline.items.len() {
+            ..=BATCH => outline.items.iter().for_each(|item| whole.body(item)),
+            _ => whole.append(outline.items.par_chunks(BATCH).map(print_batch).collect()),
+        }
+        whole.finish()
+    };
+    let verify = || first_difference(bytes, &module, &outline, &image);
+    let ((text, mut caveats), difference) =
+        if bytes.len() < PARALLEL_BYTES { (print(), verify()) } else { rayon::join(print, verify) };
+    caveats.extend(difference);
+    if bytes.len() >= PARALLEL_BYTES {
+        // Freeing it body by body takes a while, which the caller can spend on writing the text.
+        rayon::spawn(move || drop(module));
     }
-    let (text, mut caveats) = whole.finish();
-    caveats.extend(first_difference(bytes, &module, &outline, &image));
     Ok(Disassembly { text, kind: image.kind, caveats })
 }
 
@@ -65,10 +74,10 @@ fn first_difference(
     let mut again = bytecode::encode(module, outline.main, |id| Some(id) != outline.entry);
     let imports: IndexSet<_> = image.dynamic_imports.iter().collect();
     again.dynamic_imports = imports.into_iter().cloned().collect();
-    let again = again.to_bytes();
-    if again == bytes {
+    if bytes.strip_suffix(&again.code[..]) == Some(&again.header()) {
         return None;
     }
+    let again = again.to_bytes();
     if again == image.to_bytes() && image.kind == Kind::Library {
         return Some("the library's jump table is incomplete, and will be made whole".into());
     }

@@ -46,7 +46,7 @@ impl Outline {
         let main = entry.and(mains.first().copied()).filter(|_| mains.len() == 1);
         let uses = uses(module);
         let is_block = |id: BodyId| module[id].kind == BodyKind::Block;
-        let allocates = |id: BodyId| module[id].code.ops().any(|op| op == Op::AllocateRegisters);
+        let allocates = |id: BodyId| module[id].code.has(Op::AllocateRegisters);
         let has_locals = |id: BodyId| {
             let mut registers = module[id].code.operands().iter().filter_map(|it| it.register());
             registers.any(|register| register.set == Set::Local)

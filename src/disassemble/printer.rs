@@ -36,10 +36,13 @@ impl<'a> Printer<'a> {
         Self { module, out: String::new(), caveats: BTreeMap::new(), place: "", marks: Vec::new() }
     }
 
-    pub fn append(&mut self, next: Self) {
-        self.out += &next.out;
-        for (caveat, place) in next.caveats {
-            self.caveats.entry(caveat).or_insert(place);
+    pub fn append(&mut self, batches: Vec<Self>) {
+        self.out.reserve_exact(batches.iter().map(|batch| batch.out.len()).sum());
+        for batch in batches {
+            self.out += &batch.out;
+            for (caveat, place) in batch.caveats {
+                self.caveats.entry(caveat).or_insert(place);
+            }
         }
     }
 
@@ -87,6 +90,8 @@ impl<'a> Printer<'a> {
 
     pub fn body(&mut self, item: &Item) {
         let code = &self.module[item.id].code;
+        // Enough for code without long literals.
+        self.out.reserve(12 * (code.len() + code.operands().len()));
         self.place = self.module.name_of(item.id);
         let (directive, form) = match item.kind {
             BodyKind::Block => ("\n.block: ", Form::Block),

@@ -1,5 +1,6 @@
 //! The functions and blocks that are used or declared, and that nothing defines.
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::resolve::{Opened, look_up};
@@ -12,6 +13,8 @@ use crate::symbol::Symbol;
 
 /// How many of a name's leading parts are tried as the name of the module that defines it.
 const MAX_MODULE_PARTS: usize = 8;
+/// Fewer bodies are not worth waking another thread for.
+const PARALLEL_BODIES: usize = 1024;
 
 /// A name, and whether it must be that of a block.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -76,7 +79,12 @@ pub(super) fn check_defined(
     // Linking drops a library's signatures.
     let linked = module.linked_bodies();
     let is_own = |&id: &BodyId| module[id].origin != Origin::Compiled && !linked[id.index()];
-    let uses = module.body_ids().filter(is_own).flat_map(|id| missing(module, &module[id].code));
+    let lacks_any = |id: &BodyId| missing(module, &module[*id].code).next().is_some();
+    let mut users = Vec::from_iter(module.body_ids().filter(is_own));
+    if users.len() > PARALLEL_BODIES {
+        users = users.into_par_iter().filter(lacks_any).collect();
+    }
+    let uses = users.into_iter().flat_map(|id| missing(module, &module[id].code));
     for (wanted, span) in uses.filter(|(wanted, _)| !declared.contains(wanted)) {
         let name = &module.symbols[wanted.name];
         let message = format!("{} `{name}` is not defined", wanted.noun());

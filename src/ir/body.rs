@@ -5,6 +5,9 @@ use crate::isa::{MAX_OPERANDS, Op, Param, Row};
 use crate::source::Span;
 use crate::symbol::Symbol;
 
+/// The number of instructions from which copying a body costs more than making new scratch space.
+const LONG_CODE: usize = 4096;
+
 /// What a body is. Modules hold their bodies in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum BodyKind {
@@ -203,6 +206,19 @@ impl Code {
             }
         }
         new
+    }
+
+    /// Makes room for this many more instructions and operands.
+    pub fn reserve(&mut self, instructions: usize, operands: usize) {
+        self.headers.reserve(instructions);
+        self.operands.reserve(operands);
+        self.operand_spans.reserve(operands);
+    }
+
+    /// The code in this scratch space: a copy that fits it exactly or, if it is long, itself.
+    #[must_use]
+    pub fn finish(&mut self) -> Self {
+        if self.len() < LONG_CODE { self.clone() } else { std::mem::take(self) }
     }
 
     /// Removes every instruction, keeping the storage.

@@ -10,9 +10,6 @@ use crate::isa::{Control, Op};
 use crate::source::Span;
 use crate::syntax::{MAX_NESTING, Parser};
 
-/// Bodies longer than this give their storage away instead of being copied out of it.
-const REUSED_CODE_LIMIT: usize = 4096;
-
 /// A body under construction.
 #[derive(Debug, Default)]
 pub(super) struct Draft<'s> {
@@ -44,7 +41,7 @@ impl<'s> Lowerer<'s> {
             } else {
                 Origin::Source
             };
-        let code = if code.len() > REUSED_CODE_LIMIT { std::mem::take(code) } else { code.clone() };
+        let code = code.finish();
         let name = self.out.module.symbols.intern(header.name);
         let Header { kind, name_span, span, .. } = *header;
         self.out.module.push(Body { name, kind, origin, name_span, span: span.to(end), code });
