@@ -210,7 +210,8 @@ impl Checked {
     ///
     /// Returns `None`, and drops nothing, if code outside the image could name any of them.
     pub fn strip_unused(&self, image: &mut Image) -> Option<Savings> {
-        let live = self.module.live_bodies(self.main?, !self.imports.dynamic.is_empty());
+        let is_open = !self.imports.dynamic.is_empty();
+        let live = self.module.live_bodies(&self.module.use_graph(), self.main?, is_open);
         let is_live = |id: BodyId| live[id.index()];
         if self.imports.loads_at_run_time && self.module.body_ids().all(is_live) {
             return None;

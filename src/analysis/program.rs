@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::World;
 use crate::graph::Graph;
 use crate::ir::{BodyId, BodyKind, Code, Instruction, Module, Operand, Origin, arity};
-use crate::isa::Op;
+use crate::isa::{Op, OpSet};
 use crate::symbol::Symbol;
 use crate::types::Site;
 
@@ -30,7 +30,7 @@ pub(super) struct Program<'p> {
     pub caught_tags: FxHashSet<Symbol>,
     /// The site of each body's first instruction.
     first_sites: Vec<u32>,
-    has_op: [bool; Op::ALL.len()],
+    used_ops: OpSet,
     arities: Vec<Option<u16>>,
     /// Whether each body can be called through a value.
     is_value: Vec<bool>,
@@ -61,7 +61,7 @@ impl<'p> Program<'p> {
             values_can_send: true,
             caught_tags: FxHashSet::default(),
             first_sites: Vec::new(),
-            has_op: [false; Op::ALL.len()],
+            used_ops: OpSet::default(),
             arities: module.body_ids().map(|id| arity(module.name_of(id))).collect(),
             is_value: vec![false; module.bodies().len()],
             is_in_tail_call: vec![false; module.bodies().len()],
@@ -71,21 +71,9 @@ impl<'p> Program<'p> {
         for (id, body) in module.body_ids().zip(module.bodies()) {
             program.first_sites.push(sites);
             sites += body.code.len() as u32;
-            for (index, op) in body.code.ops().enumerate() {
-                program.has_op[op as usize] = true;
-                program.calls_in_blocks |= body.kind == BodyKind::Block && op == Op::Call;
-                if op == Op::Catch {
-                    program.caught_tags.extend(body.code.at(index).operands[0].symbol());
-                } else if op == Op::Tailcall {
-                    for involved in [id].into_iter().chain(program.named_by(body.code.at(index))) {
-                        program.is_in_tail_call[involved.index()] = true;
-                    }
-                } else if matches!(op, Op::Function | Op::Closure | Op::Attach)
-                    && let Some(function) = program.named_by(body.code.at(index))
-                {
-                    program.is_value[function.index()] = true;
-                }
-            }
+            program.used_ops.extend(body.code.used_ops());
+            program.calls_in_blocks |= body.kind == BodyKind::Block && body.code.has(Op::Call);
+            program.survey(id);
         }
         program.first_sites.push(sites);
         program.has_objects = Op::ALL.iter().any(|&op| op.opcode().is_none() && program.has(op));
@@ -96,8 +84,27 @@ impl<'p> Program<'p> {
         program
     }
 
+    /// Notes the tags that a body catches, and the functions that it tail-calls or makes values of.
+    fn survey(&mut self, id: BodyId) {
+        const OPS: [Op; 5] = [Op::Catch, Op::Tailcall, Op::Function, Op::Closure, Op::Attach];
+        let code = &self.module[id].code;
+        if !OPS.iter().any(|&op| code.has(op)) {
+            return;
+        }
+        for instruction in code.iter().filter(|instruction| OPS.contains(&instruction.op)) {
+            let named = self.named_by(instruction).into_iter();
+            match instruction.op {
+                Op::Catch => self.caught_tags.extend(instruction.operands[0].symbol()),
+                Op::Tailcall => {
+                    named.chain([id]).for_each(|it| self.is_in_tail_call[it.index()] = true)
+                }
+                _ => named.for_each(|function| self.is_value[function.index()] = true),
+            }
+        }
+    }
+
     pub fn has(&self, op: Op) -> bool {
-        self.has_op[op as usize]
+        self.used_ops.contains(op)
     }
 
     pub fn arity(&self, body: BodyId) -> Option<u16> {
@@ -170,9 +177,10 @@ impl<'p> Program<'p> {
         let module = self.module;
         let reached =
             self.uses.reachable(module.body_ids().filter(|&id| self.is_value(id)).map(|id| id.0));
-        module.body_ids().filter(|id| reached[id.index()]).any(|id| {
-            module[id].origin == Origin::Broken || module[id].code.ops().any(|op| op == Op::Send)
-        })
+        module
+            .body_ids()
+            .filter(|id| reached[id.index()])
+            .any(|id| module[id].origin == Origin::Broken || module[id].code.has(Op::Send))
     }
 
     fn find_runners(&self) -> Vec<Runners> {

@@ -127,7 +127,7 @@ fn uncaught_throws(
 
 fn unused_functions(program: &Program<'_>, findings: &mut Vec<Finding>) {
     let (module, Some(main)) = (program.module, program.world.main) else { return };
-    let is_live = module.live_bodies(main, program.world.is_open);
+    let is_live = module.live_bodies(&program.uses, main, program.world.is_open);
     for id in module
         .body_ids()
         .filter(|id| !is_live[id.index()] && module[*id].origin != Origin::Compiled)

@@ -1,7 +1,7 @@
 //! The instructions of one function, closure or block.
 
 use crate::ir::{Operand, Register};
-use crate::isa::{MAX_OPERANDS, Op, Param, Row};
+use crate::isa::{MAX_OPERANDS, Op, OpSet, Param, Row};
 use crate::source::Span;
 use crate::symbol::Symbol;
 
@@ -46,8 +46,7 @@ pub struct Code {
     headers: Vec<Header>,
     operands: Vec<Operand>,
     operand_spans: Vec<Span>,
-    /// One bit for each operation that occurs.
-    used_ops: [u64; Op::ALL.len().div_ceil(64)],
+    used_ops: OpSet,
 }
 
 /// A view of one instruction.
@@ -134,7 +133,12 @@ impl Code {
 
     /// Whether any instruction has this operation.
     pub fn has(&self, op: Op) -> bool {
-        self.used_ops[op as usize / 64] >> (op as usize % 64) & 1 == 1
+        self.used_ops.contains(op)
+    }
+
+    /// The operations that occur.
+    pub fn used_ops(&self) -> OpSet {
+        self.used_ops
     }
 
     /// Whether any instruction has no opcode today.
@@ -168,7 +172,7 @@ impl Code {
             first_operand: self.operands.len() as u32,
             span,
         });
-        self.used_ops[op as usize / 64] |= 1 << (op as usize % 64);
+        self.used_ops.insert(op);
         // So few are quicker to copy one by one.
         self.operands.extend(operands.iter().take(MAX_OPERANDS).copied());
         self.operand_spans.extend(operand_spans.iter().take(MAX_OPERANDS).copied());
@@ -224,7 +228,7 @@ impl Code {
     /// Removes every instruction, keeping the storage.
     pub fn clear(&mut self) {
         self.headers.clear();
-        self.used_ops.fill(0);
+        self.used_ops = OpSet::default();
         self.operands.clear();
         self.operand_spans.clear();
     }

@@ -21,13 +21,13 @@ impl Module {
         graph
     }
 
-    /// For each body, whether a run that starts at `main` can need it.
+    /// For each body, whether a run that starts at `main` can need it, by the [`Self::use_graph`].
     ///
     /// A module that is loaded at run time can name any body, whatever the copy at hand names. So
     /// every body is live if the program `is_open` to such modules, or can reach an `import`.
-    pub fn live_bodies(&self, main: BodyId, is_open: bool) -> Vec<bool> {
+    pub fn live_bodies(&self, uses: &Graph, main: BodyId, is_open: bool) -> Vec<bool> {
         if !is_open {
-            let live = self.use_graph().reachable([main.0]);
+            let live = uses.reachable([main.0]);
             let imports = |id: BodyId| self[id].code.has(Op::Import);
             if !self.body_ids().any(|id| live[id.index()] && imports(id)) {
                 return live;

@@ -1,6 +1,7 @@
 //! The instruction set, as one table that every other stage reads.
 
 mod operand;
+mod set;
 mod table;
 mod tag;
 
@@ -10,6 +11,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 pub use self::operand::{DefaultSet, Form, Modes, Omitted, Param, Role};
+pub use self::set::OpSet;
 pub use self::table::Op;
 pub use self::tag::Tag;
 use crate::types::Kinds;
