@@ -10,6 +10,7 @@ use clap::{ColorChoice, ValueEnum};
 use rayon::prelude::*;
 
 use super::check::walk::{Selection, SelectionArgs};
+use super::libraries::Companions;
 use super::options::SourceArgs;
 use super::output::ReportArgs;
 use super::program::Program;
@@ -122,11 +123,13 @@ impl DocArgs {
     fn described(&self) -> Result<Vec<(Source, Checked)>, Failure> {
         let configs = Arc::new(self.source.configs()?);
         let Selection { inputs, mut failures, .. } = self.selection.select(&configs)?;
+        let companions = Companions::new(&inputs);
         let results: Vec<_> = inputs
             .par_iter()
             .filter(|input| !input.is_excluded)
             .map(|input| {
-                let (options, libraries) = self.source.for_analysis(&input.governed, &configs);
+                let (options, libraries) =
+                    self.source.for_analysis(&input.governed, &configs, &companions);
                 Ok(describe(&input.path, input.read()?, options, &libraries))
             })
             .collect();
@@ -192,7 +195,8 @@ impl TypesArgs {
         let bytes = files::read(&self.file)?;
         let configs = self.source.configs()?;
         let governed = configs.governing(&self.file)?;
-        let (options, libraries) = self.source.for_analysis(&governed, &configs);
+        let alone = Companions::default();
+        let (options, libraries) = self.source.for_analysis(&governed, &configs, &alone);
         let (source, checked) = describe(&self.file, bytes, options, &libraries);
         let checked = ManuallyDrop::new(checked);
         let listing = Listing::new(&source, &checked);

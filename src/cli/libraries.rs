@@ -1,8 +1,13 @@
 //! Which file the name of a module stands for.
 
+use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
+use rustc_hash::FxHashMap;
+
+use super::check::walk::Input;
 use super::config::{self, Configs, Governed, real_folder};
 use super::files;
 use super::options::SourceArgs;
@@ -57,34 +62,64 @@ impl Libraries for LibraryPath {
     }
 }
 
+/// The files of one run, among which an import is sought as a last resort.
+#[derive(Default)]
+pub(super) struct Companions<'a> {
+    inputs: &'a [Input],
+    /// Built when the first import needs it.
+    by_name: OnceLock<FxHashMap<&'a OsStr, Vec<&'a Path>>>,
+}
+
+impl<'a> Companions<'a> {
+    pub fn new(inputs: &'a [Input]) -> Self {
+        Self { inputs, by_name: OnceLock::new() }
+    }
+
+    /// The file whose path ends in `tail`, if there is just one.
+    fn ending_in(&self, tail: &Path) -> Option<PathBuf> {
+        let by_name = self.by_name.get_or_init(|| {
+            let mut by_name = FxHashMap::<_, Vec<_>>::default();
+            for input in self.inputs.iter().filter(|input| !input.is_stdin) {
+                let path = input.governed.path.as_path();
+                by_name.entry(path.file_name().unwrap_or_default()).or_default().push(path);
+            }
+            by_name
+        });
+        let mut found = by_name.get(tail.file_name()?)?.iter().filter(|path| path.ends_with(tail));
+        found.next().filter(|_| found.next().is_none()).map(PathBuf::from)
+    }
+}
+
 /// The libraries of a file that is only analysed, for which a source is as good as a module.
-pub(super) struct SourcesFirst<'a> {
+pub(super) struct SourcesFirst<'a, 'c> {
     pub importer: &'a Governed,
     pub built: LibraryPath,
     pub args: &'a SourceArgs,
     pub configs: &'a Configs,
+    pub companions: &'a Companions<'c>,
 }
 
-impl SourcesFirst<'_> {
+impl SourcesFirst<'_, '_> {
     /// The source of `a::b` is `a/b.asm` under a library folder, or else above the importer.
     fn source_of(&self, name: &str) -> Option<PathBuf> {
-        let file = format!("{}.asm", name.replace("::", "/"));
-        // By default, `asm --lib vector.asm` writes `Vector.module`.
-        let uncapitalised =
-            file.split_at_checked(1).map(|(first, rest)| first.to_lowercase() + rest);
         let above = project_folders(&self.importer.path);
         let folders = || self.built.folders.iter().map(PathBuf::as_path).chain(above.clone());
-        let names = [Some(file), uncapitalised].into_iter().flatten();
-        names
+        source_names(name)
             .flat_map(|file| folders().map(move |folder| folder.join(&file)))
             .find(|path| path.is_file())
     }
 }
 
-impl Libraries for SourcesFirst<'_> {
+impl Libraries for SourcesFirst<'_, '_> {
     fn find(&self, name: &str) -> io::Result<Option<Found>> {
         let built = self.built.find(name);
-        let path = self.source_of(name).filter(|_| !matches!(built, Ok(Some(Found::Native))));
+        let path = match built {
+            Ok(Some(Found::Native)) => None,
+            Ok(None) => self
+                .source_of(name)
+                .or_else(|| source_names(name).find_map(|tail| self.companions.ending_in(&tail))),
+            _ => self.source_of(name),
+        };
         let Some(path) = path else { return built };
         let governed = self.configs.governing(&path).map_err(io::Error::other)?;
         let dialect = self.args.settings_of(&governed).options.dialect;
@@ -101,6 +136,14 @@ impl Libraries for SourcesFirst<'_> {
         let is_importer = governed.path == self.importer.path;
         Ok(Some(if is_importer { Found::Itself } else { Found::Source(source, dialect) }))
     }
+}
+
+/// What the source of a module may be called.
+fn source_names(module: &str) -> impl Iterator<Item = PathBuf> {
+    let file = format!("{}.asm", module.replace("::", "/"));
+    // By default, `asm --lib vector.asm` writes `Vector.module`.
+    let uncapitalised = file.split_at_checked(1).map(|(first, rest)| first.to_lowercase() + rest);
+    [Some(file), uncapitalised].into_iter().flatten().map(PathBuf::from)
 }
 
 /// The folder of a file, and those above it up to the root of its project.

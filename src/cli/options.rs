@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::Failure;
 use super::config::{Configs, Governed, Layer};
-use super::libraries::{LibraryPath, SourcesFirst};
+use super::libraries::{Companions, LibraryPath, SourcesFirst};
 use crate::Options;
 use crate::diagnostic::{Class, Level, Rule, closest};
 use crate::lower::Dialect;
@@ -123,13 +123,14 @@ impl SourceArgs {
     }
 
     /// The options and the libraries of a source that is not to be assembled.
-    pub fn for_analysis<'a>(
+    pub fn for_analysis<'a, 'c>(
         &'a self,
         importer: &'a Governed,
         configs: &'a Configs,
-    ) -> (Options, SourcesFirst<'a>) {
+        companions: &'a Companions<'c>,
+    ) -> (Options, SourcesFirst<'a, 'c>) {
         let Settings { options, libraries } = self.settings_of(importer);
-        (options, SourcesFirst { importer, built: libraries, args: self, configs })
+        (options, SourcesFirst { importer, built: libraries, args: self, configs, companions })
     }
 
     /// Of two flags for one rule, the stricter comes last, and wins.

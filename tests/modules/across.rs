@@ -104,7 +104,6 @@ fn an_imported_source_is_found_whichever_files_are_named() {
         ("project/lib/num.asm", "type-mismatch"),
         ("project/src/app/num.asm", "type-mismatch"),
         ("project/num.asm", "type-mismatch"),
-        ("project/elsewhere/num.asm", "invalid-import"),
     ] {
         let folder = Folder::with(&[
             ("project/viua.toml", "library-path = ['lib']"),
@@ -119,6 +118,18 @@ fn an_imported_source_is_found_whichever_files_are_named() {
 }
 
 #[test]
+fn a_source_anywhere_among_the_checked_files_is_imported_if_it_is_the_only_one() {
+    let library = function("num::double/1", DOUBLE);
+    let main = program(".import: [[static]] num", WRONG_CALL);
+    let folder = Folder::with(&[("app/main.asm", &main), ("elsewhere/num.asm", &library)]);
+    folder.run("viua check").says(1, &["type-mismatch"]);
+    folder.run("viua check app/main.asm elsewhere/num.asm").says(1, &["type-mismatch"]);
+    folder.run("viua check app").says(1, &["invalid-import"]);
+    folder.write("other/num.asm", &library);
+    folder.run("viua check").says(1, &["invalid-import"]);
+}
+
+#[test]
 fn no_source_is_imported_from_above_the_project() {
     let folder = Folder::with(&[
         ("a/num.asm", &function("num::double/1", DOUBLE)),
@@ -126,7 +137,7 @@ fn no_source_is_imported_from_above_the_project() {
     ]);
     folder.run("viua check a/b/main.asm").says(0, &["no findings"]);
     folder.write("a/b/.git", "");
-    folder.run("viua check").says(1, &["module `num` was not found"]);
+    folder.run("viua check a/b").says(1, &["module `num` was not found"]);
 }
 
 #[test]

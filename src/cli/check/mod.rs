@@ -13,6 +13,7 @@ use similar::{Algorithm, TextDiff};
 
 use self::walk::{Input, Selection, SelectionArgs};
 use super::config::Configs;
+use super::libraries::Companions;
 use super::options::SourceArgs;
 use super::output::{ReportArgs, for_stdout};
 use super::program::Program;
@@ -80,8 +81,10 @@ impl Args {
         if has_searched && inputs.is_empty() && failures.is_empty() {
             warn("there is no .asm file to check at these paths")?;
         }
+        let companions = Companions::new(&inputs);
         let results: Vec<_> = progress::shown(inputs.len(), |done| {
-            let checked = inputs.par_iter().map(|input| self.check_input(input, &configs));
+            let checked =
+                inputs.par_iter().map(|input| self.check_input(input, &configs, &companions));
             checked.inspect(|_| _ = done.fetch_add(1, Relaxed)).collect()
         });
         let outcomes: Vec<_> = results
@@ -102,7 +105,12 @@ impl Args {
         Ok(if has_fault && !self.exit_zero { Verdict::Fault } else { Verdict::Success })
     }
 
-    fn check_input(&self, input: &Input, configs: &Configs) -> Result<Outcome, Failure> {
+    fn check_input(
+        &self,
+        input: &Input,
+        configs: &Configs,
+        companions: &Companions<'_>,
+    ) -> Result<Outcome, Failure> {
         let bytes = input.read()?;
         let is_filter = input.is_stdin && self.fix && !self.diff;
         let mut outcome = Outcome {
@@ -112,7 +120,7 @@ impl Args {
         if input.is_excluded {
             return Ok(outcome);
         }
-        let (options, libraries) = self.source.for_analysis(&input.governed, configs);
+        let (options, libraries) = self.source.for_analysis(&input.governed, configs, companions);
         let program = Program::new(&input.path, bytes, options);
         let mut checked = program.check(&libraries);
         let Program { mut source, options, .. } = program;
