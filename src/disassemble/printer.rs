@@ -6,7 +6,7 @@ use std::fmt::Write;
 use super::outline::Item;
 use crate::bytecode::{Image, Kind};
 use crate::ir::{Access, BodyKind, Float, Instruction, Module, Operand, Register, escape};
-use crate::isa::{Form, Support};
+use crate::isa::{Form, Op, Support};
 use crate::lower;
 use crate::symbol::Symbol;
 
@@ -139,6 +139,10 @@ impl<'a> Printer<'a> {
     fn instruction(&mut self, instruction: Instruction<'_>) {
         if instruction.row().support != Support::Implemented {
             self.caveat("an instruction that the kernel does not implement");
+        }
+        let mut registers = instruction.operands.iter().filter_map(|operand| operand.register());
+        if instruction.op == Op::Vector && registers.any(|it| it.access != Access::Direct) {
+            self.caveat("a `*` or `@` that `vector` ignores");
         }
         self.out += INDENT;
         self.out += instruction.op.mnemonic();
