@@ -63,6 +63,11 @@ impl Symbols {
         self.0.len()
     }
 
+    /// Makes room for this many more strings.
+    pub fn reserve(&mut self, more: usize) {
+        self.0.reserve(more);
+    }
+
     /// Adds another table's strings, and returns their new symbols by old index.
     pub fn absorb(&mut self, other: Self) -> Vec<Symbol> {
         other.0.into_iter().map(|text| self.insert(text)).collect()

@@ -5,14 +5,13 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
 use super::image::Extent;
 use super::reader::{FormatError, Reader, Result};
 use super::{Image, PIECE_BODIES, marker};
 use crate::ir::{
-    Access, Body, BodyKind, Code, Declaration, Declared, Float, Module, Operand, Origin, Register,
-    Set,
+    Access, Body, BodyId, BodyKind, Code, Declaration, Declared, Float, Module, Operand, Origin,
+    Register, Set,
 };
 use crate::isa::{Control, Form, MAX_OPERANDS, Op};
 use crate::source::Span;
@@ -71,22 +70,25 @@ fn decode_with_jumps(image: &Image, header_size: usize) -> Result<(Module, Vec<u
         }
     }
 
-    let extents = Vec::from_iter(image.extents());
-    let mut names = FxHashSet::default();
-    if let Some(second) = extents.iter().find(|extent| !names.insert(&extent.entry.name)) {
-        let problem = format!("`{}` is defined a second time", second.entry.name.escape_debug());
-        return Err(FormatError { offset: header_size + second.range.start, problem });
-    }
+    let extents = image.extents();
     let piece = |extents: &[_]| decode_piece(&image.code, header_size, extents);
     let pieces = match extents.len() {
         ..=PIECE_BODIES => vec![piece(&extents)],
         _ => extents.par_chunks(PIECE_BODIES).map(piece).collect(),
     };
     let mut jumps = Vec::new();
+    module.reserve(extents.len());
     for piece in pieces {
         let (bodies, their_jumps) = piece?;
         module.absorb(bodies);
         jumps.extend(their_jumps);
+    }
+    let is_second = |&id: &BodyId| module.definition(module[id].name) != Some(id);
+    if let Some(Extent { entry, range, .. }) =
+        module.body_ids().find(is_second).map(|id| &extents[id.index()])
+    {
+        let problem = format!("`{}` is defined a second time", entry.name.escape_debug());
+        return Err(FormatError { offset: header_size + range.start, problem });
     }
     if let Some(stray) = image.jumps.iter().find(|jump| jumps.binary_search(jump).is_err()) {
         let problem = "the jump table lists this place, where no jump address starts".into();

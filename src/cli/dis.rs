@@ -25,9 +25,12 @@ impl Args {
         for caveat in &disassembly.caveats {
             warn(&format!("`{path}` will not assemble to the same bytes: {caveat}"))?;
         }
-        let text = &disassembly.text;
-        let text = if files::is_stream(&self.out) { for_stdout(text) } else { text.into() };
-        files::write(&self.out, |out| out.write_all(text.as_bytes()))?;
+        files::write(&self.out, |out| {
+            disassembly.pieces.iter().try_for_each(|text| {
+                let text = if files::is_stream(&self.out) { for_stdout(text) } else { text.into() };
+                out.write_all(text.as_bytes())
+            })
+        })?;
         Ok(Verdict::Success)
     }
 }

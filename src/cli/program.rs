@@ -38,7 +38,7 @@ impl Program {
                     Kind::Executable => Target::Executable,
                     Kind::Library => Target::Library,
                 };
-                (Source::new(name, disassembly.text), Contents::Module)
+                (Source::new(name, disassembly.text()), Contents::Module)
             }
             Some(Err(error)) => {
                 (Source::new(name, "; A damaged module.\n"), Contents::Damaged(error))

@@ -10,7 +10,7 @@ mod printer;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use self::outline::Outline;
+use self::outline::{Item, Outline};
 use self::printer::Printer;
 use crate::bytecode::{self, Decoded, FormatError, Image, Kind};
 use crate::ir::Module;
@@ -23,12 +23,19 @@ const PARALLEL_BYTES: usize = 64 << 10;
 /// A module as assembly.
 #[derive(Clone, Debug)]
 pub struct Disassembly {
-    /// The source.
-    pub text: String,
+    /// The source, in the pieces in which it was printed.
+    pub pieces: Vec<String>,
     /// Whether to assemble it as an executable or as a library.
     pub kind: Kind,
     /// Why the source will not give the same bytes again. Usually empty.
     pub caveats: Vec<String>,
+}
+
+impl Disassembly {
+    /// The whole source.
+    pub fn text(&self) -> String {
+        self.pieces.concat()
+    }
 }
 
 /// Disassembles a module's file.
@@ -39,29 +46,29 @@ pub struct Disassembly {
 pub fn disassemble(bytes: &[u8]) -> Result<Disassembly, FormatError> {
     let Decoded { image, mut module } = Decoded::read(bytes)?;
     let outline = Outline::settle(&mut module, image.kind);
-    let print_batch = |items: &[_]| {
+    let print_batch = |items: &[Item]| {
         let mut printer = Printer::new(&module);
+        printer.reserve(items);
         items.iter().for_each(|item| printer.body(item));
         printer
     };
     let print = || {
-        let mut whole = Printer::new(&module);
-        whole.preamble(&image);
-        match outline.items.len() {
-            ..=BATCH => outline.items.iter().for_each(|item| whole.body(item)),
-            _ => whole.append(outline.items.par_chunks(BATCH).map(print_batch).collect()),
-        }
-        whole.finish()
+        let mut head = Printer::new(&module);
+        head.preamble(&image);
+        head.finish(match outline.items.len() {
+            ..=BATCH => vec![print_batch(&outline.items)],
+            _ => outline.items.par_chunks(BATCH).map(print_batch).collect(),
+        })
     };
     let verify = || first_difference(bytes, &module, &outline, &image);
-    let ((text, mut caveats), difference) =
+    let ((pieces, mut caveats), difference) =
         if bytes.len() < PARALLEL_BYTES { (print(), verify()) } else { rayon::join(print, verify) };
     caveats.extend(difference);
     if bytes.len() >= PARALLEL_BYTES {
         // Freeing it body by body takes a while, which the caller can spend on writing the text.
         rayon::spawn(move || drop(module));
     }
-    Ok(Disassembly { text, kind: image.kind, caveats })
+    Ok(Disassembly { pieces, kind: image.kind, caveats })
 }
 
 /// Encodes the bodies as the assembler would, to learn whether the file is laid out as it lays out.

@@ -36,21 +36,24 @@ impl<'a> Printer<'a> {
         Self { module, out: String::new(), caveats: BTreeMap::new(), place: "", marks: Vec::new() }
     }
 
-    pub fn append(&mut self, batches: Vec<Self>) {
-        self.out.reserve_exact(batches.iter().map(|batch| batch.out.len()).sum());
-        for batch in batches {
-            self.out += &batch.out;
-            for (caveat, place) in batch.caveats {
+    /// Makes enough room for bodies without long literals.
+    pub fn reserve(&mut self, items: &[Item]) {
+        let codes = items.iter().map(|item| &self.module[item.id].code);
+        self.out.reserve(codes.map(|code| 64 + 12 * (code.len() + code.operands().len())).sum());
+    }
+
+    /// This text and those that follow it, and the caveats of all.
+    pub fn finish(mut self, rest: Vec<Self>) -> (Vec<String>, Vec<String>) {
+        let mut pieces = vec![self.out];
+        for next in rest {
+            pieces.push(next.out);
+            for (caveat, place) in next.caveats {
                 self.caveats.entry(caveat).or_insert(place);
             }
         }
-    }
-
-    /// The text and the caveats.
-    pub fn finish(self) -> (String, Vec<String>) {
         let located =
             |(caveat, place): (_, &str)| format!("`{}` has {caveat}", place.escape_debug());
-        (self.out, self.caveats.into_iter().map(located).collect())
+        (pieces, self.caveats.into_iter().map(located).collect())
     }
 
     fn caveat(&mut self, caveat: &'static str) {
@@ -90,8 +93,6 @@ impl<'a> Printer<'a> {
 
     pub fn body(&mut self, item: &Item) {
         let code = &self.module[item.id].code;
-        // Enough for code without long literals.
-        self.out.reserve(12 * (code.len() + code.operands().len()));
         self.place = self.module.name_of(item.id);
         let (directive, form) = match item.kind {
             BodyKind::Block => ("\n.block: ", Form::Block),

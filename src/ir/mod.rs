@@ -141,6 +141,12 @@ impl Module {
         linked
     }
 
+    /// Makes room for this many more bodies, and for their names.
+    pub fn reserve(&mut self, bodies: usize) {
+        self.bodies.reserve(bodies);
+        self.symbols.reserve(bodies);
+    }
+
     /// Adds a body. If its name is taken, the earlier body keeps it.
     pub fn push(&mut self, body: Body) -> BodyId {
         let id = BodyId(self.bodies.len() as u32);

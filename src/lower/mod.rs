@@ -72,6 +72,7 @@ fn lower_pieces(text: &str, piece_bytes: usize) -> Fragment {
     let pieces: Vec<_> =
         cuts.par_windows(2).map(|cut| Fragment::lower(text, cut[0]..cut[1])).collect();
     let mut whole = Fragment::default();
+    whole.module.reserve(pieces.iter().map(|piece| piece.module.bodies().len()).sum());
     for (piece, cut) in pieces.into_iter().zip(cuts.windows(2)) {
         // A cut inside a multi-line literal shows as the piece before it running past it.
         let piece =

@@ -64,7 +64,7 @@ fn what_no_source_can_spell_is_printed_harmlessly_with_a_caveat() {
     ] {
         let at = module.windows(4).position(|window| window == old).unwrap();
         let odd = disassemble(&[&module[..at], new, &module[at + 4..]].concat()).unwrap();
-        assert!(odd.text.contains(printed), "{}", odd.text);
+        assert!(odd.text().contains(printed), "{}", odd.text());
         assert!(matches!(&odd.caveats[..], [only] if only.contains(caveat)), "{:?}", odd.caveats);
     }
 }

@@ -40,18 +40,19 @@ pub fn assemble(text: &str, kind: Option<Kind>) -> Result<Vec<u8>, Vec<Finding>>
 #[track_caller]
 pub fn assert_round_trip(module: &[u8]) {
     let disassembly = disassemble(module).unwrap();
-    let text = &disassembly.text;
+    let text = disassembly.text();
     assert!(disassembly.caveats.is_empty(), "{:?}\n{text}", disassembly.caveats);
-    let again = assemble(text, Some(disassembly.kind));
+    let again = assemble(&text, Some(disassembly.kind));
     assert!(again.as_deref() == Ok(module), "{:#?}\n{text}", again.err());
 }
 
 /// Without a caveat, a disassembly gives the module again. Whether its calls are all defined
 /// depends on the modules that are installed.
-fn assert_faithful(Disassembly { text, kind, caveats }: &Disassembly, module: &[u8]) {
+fn assert_faithful(disassembly: &Disassembly, module: &[u8]) {
+    let (text, Disassembly { kind, caveats, .. }) = (disassembly.text(), disassembly);
     let is_excused =
         |finding: &Finding| !finding.is_error() || finding.rule == Rule::UndefinedFunction;
-    match caveats.is_empty().then(|| assemble(text, Some(*kind))) {
+    match caveats.is_empty().then(|| assemble(&text, Some(*kind))) {
         Some(Ok(again)) => assert!(again == module, "{text}"),
         Some(Err(findings)) => assert!(findings.iter().all(is_excused), "{findings:#?}\n{text}"),
         None => {}
