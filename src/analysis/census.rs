@@ -1,5 +1,6 @@
 //! Which registers a function and its blocks mention, and where the state keeps each.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use crate::ir::{Access, Instruction, Operand, Register, STATIC_REGISTERS, Set};
@@ -13,6 +14,8 @@ const MAX_DEFERS: usize = 32;
 pub(super) struct Census {
     /// For each local register up to the highest that is needed, whether it is.
     pub locals: Vec<bool>,
+    /// The highest of those that is not, once asked for.
+    last_gap: OnceCell<Option<usize>>,
     pub parameters: u32,
     pub arguments: u32,
     /// The largest `allocate_registers`.
@@ -38,6 +41,13 @@ impl Census {
         locals.clear();
         defers.clear();
         *self = Self { locals, defers, ..Self::default() };
+    }
+
+    /// Whether it skips a local register from `first` on. All must have been counted.
+    pub fn has_gap_from(&self, first: u32) -> bool {
+        let last_gap =
+            self.last_gap.get_or_init(|| self.locals.iter().rposition(|is_used| !is_used));
+        last_gap.is_some_and(|gap| gap >= first as usize)
     }
 
     #[inline]

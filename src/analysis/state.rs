@@ -274,6 +274,7 @@ impl State {
         self.work += count;
         for slot in 0..count {
             let ty = &self.get(slot).ty;
+            // Having been joined is certain even of a weak process.
             let weak = if ty.joined_at().is_some() { ty.outline() } else { ty.weakened() };
             self.set_type(Place::of(slot), weak);
         }

@@ -9,7 +9,7 @@ use crate::ir::{Access, Instruction, Operand, Origin, Register, Set};
 use crate::isa::{Op, Tag, Yields};
 use crate::source::Span;
 use crate::symbol::Symbol;
-use crate::types::{Detail, Kinds, Site, Type};
+use crate::types::{Detail, Key, Kinds, Site, Type};
 
 pub(super) struct Wording<'a> {
     pub program: &'a Program<'a>,
@@ -310,9 +310,7 @@ impl Draft<'_> {
                 .label(format!("this is {index}"))
                 .help("indexes count from 0")
             }
-            Problem::MissingField { key, ref of } => {
-                self.missing_field(key.map(|key| Symbol::from_index(key.0)), of)
-            }
+            Problem::MissingField { key, ref of } => self.missing_field(key.map(Key::atom), of),
             Problem::NoPayload => self
                 .say(format!("{name} {is} an exception with no value"))
                 .help("`exception_value` moves the value out, so it works once"),
@@ -471,8 +469,7 @@ impl Draft<'_> {
             Detail::Struct(record) => record.fields(),
             _ => &[],
         };
-        let names =
-            fields.iter().map(|(field, _)| self.wording.symbol(Symbol::from_index(field.0)));
+        let names = fields.iter().map(|(field, _)| self.wording.symbol(field.atom()));
         let finding = self
             .say(format!(
                 "`{}` needs the field `{}`, which the struct {lacks}",

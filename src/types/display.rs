@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Detail, Key, Kinds, Record, Type};
-use crate::symbol::{Symbol, Symbols};
+use crate::symbol::Symbols;
 
 /// How many fields of a struct are spelt out.
 const SHOWN_FIELDS: usize = 6;
@@ -105,7 +105,7 @@ impl<'a> Shown<'a> {
 }
 
 fn name_of(key: Key, symbols: &Symbols) -> &str {
-    &symbols[Symbol::from_index(key.0)]
+    &symbols[key.atom()]
 }
 
 /// The first few fields by name, and whether there may be more.

@@ -21,6 +21,11 @@ impl Key {
     pub const SOME_ELEMENT: Self = Self(u32::MAX - 1);
     /// Fills the unused end of a path.
     const END: Self = Self(u32::MAX);
+
+    /// The atom of a field.
+    pub fn atom(self) -> Symbol {
+        Symbol::from_index(self.0)
+    }
 }
 
 impl From<Symbol> for Key {

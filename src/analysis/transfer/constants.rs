@@ -235,10 +235,8 @@ impl Run<'_, '_> {
             self.by_value(left);
         }
         self.by_value(right);
+        self.suspect_overrun(right, left.ty.size());
         let instruction = self.at.instruction;
-        if matches!(instruction.op, Op::Textat | Op::Bitat | Op::Bitset) {
-            self.suspect_overrun(right, left.ty.size());
-        }
         let last = instruction.operands.len() - 1;
         let tag = instruction.row().throws.map(|throws| throws.tag);
         let provenance = |operand: &Fetched| {

@@ -8,7 +8,6 @@ use crate::analysis::state::{IN_HAND, fate_within};
 use crate::analysis::value::{Provenance, Value};
 use crate::ir::{Operand, Set};
 use crate::isa::{Op, Tag};
-use crate::symbol::Symbol;
 use crate::types::{Fate, Key, Kinds, MAX_DEPTH, Place, Record, Type};
 
 /// What happens to one part of a container.
@@ -313,10 +312,7 @@ impl Run<'_, '_> {
         if !is_exact {
             return Type::vector(Type::of(Kinds::ATOM), None).with_truth(owner.ty.truth());
         }
-        let keys = record
-            .fields()
-            .iter()
-            .map(|(key, _)| Type::literal(Kinds::ATOM, Symbol::from_index(key.0)));
+        let keys = record.fields().iter().map(|(key, _)| Type::literal(Kinds::ATOM, key.atom()));
         Type::vector(
             keys.fold(Type::NEVER, |any, key| any.mix(&key)),
             Some(record.fields().len() as u32),

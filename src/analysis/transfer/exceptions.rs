@@ -176,9 +176,14 @@ impl<'r> Run<'r, '_> {
             .first()
             .filter(|_| exceptions.len() == 1)
             .and_then(|exception| exception.tag);
+        let mut escapes = exceptions.is_empty();
         for exception in exceptions {
-            if let (true, Some(tag)) = (self.raise(exception), sole_tag) {
-                self.root.note_escape(self.at.site, tag);
+            escapes |= self.raise(exception);
+        }
+        if escapes {
+            sole_tag.inspect(|&tag| self.root.note_escape(self.at.site, tag));
+            // Where the tag is unknown, any handler here may be the one that takes over.
+            if sole_tag.is_some() || self.flow.handlers(self.at.node).is_empty() {
                 self.check_deferred();
             }
         }

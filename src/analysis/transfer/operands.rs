@@ -142,9 +142,8 @@ impl Run<'_, '_> {
     pub(super) fn out_of_range(&mut self, position: usize, set: Set, index: i64, count: u32) {
         let tag = if index < 0 { Tag::InvalidRegisterIndex } else { Tag::Exception };
         self.root.usage.give_up();
-        let locals = &self.flow.census.locals;
-        let (needed, leaves_gap) =
-            (locals.len() as u32, locals.iter().skip(count as usize).any(|is_used| !is_used));
+        let census = &self.flow.census;
+        let (needed, leaves_gap) = (census.locals.len() as u32, census.has_gap_from(count));
         self.fault(
             Some(position),
             Problem::OutOfRange { set, index, count, needed, leaves_gap },
