@@ -35,6 +35,7 @@ pub mod machine;
 mod pipeline;
 pub mod report;
 pub mod source;
+pub mod stdlib;
 pub mod symbol;
 pub mod syntax;
 pub mod types;
