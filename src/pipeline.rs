@@ -113,7 +113,7 @@ fn check_module(
     let descriptions = match options.depth {
         Depth::None => Descriptions::default(),
         depth => {
-            analysis::analyse(&module, source.text(), world, depth == Depth::Describe, findings)
+            analysis::analyse(&module, &source.into(), world, depth == Depth::Describe, findings)
         }
     };
     Checked { module, main, descriptions, imports, ..Checked::default() }

@@ -54,7 +54,7 @@ pub struct World {
 /// The descriptions are empty unless `describe` asks for them.
 pub fn analyse(
     module: &Module,
-    text: &str,
+    text: &crate::source::Sources,
     world: World,
     describe: bool,
     findings: &mut Vec<Finding>,

@@ -24,7 +24,7 @@ enum Excuse {
 
 pub(super) fn report<'a>(
     program: &Program<'_>,
-    text: &str,
+    text: &crate::source::Sources,
     harvests: impl Iterator<Item = &'a mut Harvest>,
     findings: &mut Vec<Finding>,
 ) {

@@ -30,7 +30,7 @@ const WORK_PER_INSTRUCTION: usize = 64;
 #[derive(Clone, Copy)]
 pub(super) struct Context<'p> {
     pub program: &'p Program<'p>,
-    pub text: &'p str,
+    pub text: &'p crate::source::Sources,
     /// By body, for those that are finished and could be analysed.
     pub summaries: &'p [Option<Summary>],
     /// Those of the recursive functions that are being solved together.

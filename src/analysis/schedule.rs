@@ -26,13 +26,17 @@ type Analysed = (BodyId, Option<Summary>, Option<Box<Harvest>>);
 
 struct Scheduler<'p> {
     program: &'p Program<'p>,
-    text: &'p str,
+    text: &'p crate::source::Sources,
     describes: bool,
     scratch: Scratch,
     results: Results,
 }
 
-pub(super) fn analyse_all<'p>(program: &'p Program<'p>, text: &'p str, describes: bool) -> Results {
+pub(super) fn analyse_all<'p>(
+    program: &'p Program<'p>,
+    text: &'p crate::source::Sources,
+    describes: bool,
+) -> Results {
     let module = program.module;
     let mut components = Components::default();
     components.find(

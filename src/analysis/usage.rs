@@ -91,7 +91,7 @@ impl Usage {
     pub fn report(
         &mut self,
         program: &Program<'_>,
-        text: &str,
+        text: &crate::source::Sources,
         flow: &Flow,
         solver: &Solver,
         findings: &mut Vec<Finding>,
@@ -146,7 +146,11 @@ impl Usage {
     }
 }
 
-fn unused_registers(allocation: Instruction<'_>, text: &str, flow: &Flow) -> Option<Finding> {
+fn unused_registers(
+    allocation: Instruction<'_>,
+    text: &crate::source::Sources,
+    flow: &Flow,
+) -> Option<Finding> {
     let (census, allocated) = (&flow.census, usize::from(allocation.allocated()?));
     // Its closures get as many registers as it has.
     let is_lent = census.lends_registers && allocated > MIN_CLOSURE_REGISTERS.into();
@@ -171,11 +175,12 @@ fn unused_registers(allocation: Instruction<'_>, text: &str, flow: &Flow) -> Opt
 pub(super) fn with_new_count(
     finding: Finding,
     allocation: Instruction<'_>,
-    text: &str,
+    text: &crate::source::Sources,
     count: usize,
 ) -> Finding {
     let operand = allocation.operand_spans[0].range();
-    let digits = text[operand.clone()]
+    let digits = text
+        .slice(allocation.operand_spans[0])
         .strip_prefix('%')
         .map_or(0, |rest| rest.bytes().take_while(u8::is_ascii_digit).count());
     if digits == 0 || allocation.maybe_unused || count > u16::MAX.into() {

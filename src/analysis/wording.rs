@@ -13,7 +13,7 @@ use crate::types::{Detail, Key, Kinds, Site, Type};
 
 pub(super) struct Wording<'a> {
     pub program: &'a Program<'a>,
-    pub text: &'a str,
+    pub text: &'a crate::source::Sources,
 }
 
 /// A finding being written about one instruction.
@@ -85,7 +85,7 @@ impl Wording<'_> {
             return String::new();
         };
         let written =
-            self.text[instruction.operand_spans[position].range()].strip_prefix(['%', '*', '@']);
+            self.text.slice(instruction.operand_spans[position]).strip_prefix(['%', '*', '@']);
         let name =
             written.and_then(|rest| rest.split_whitespace().next()).filter(|&name| name != "iota");
         format!(

@@ -22,7 +22,7 @@ pub enum BodyKind {
 /// Where a body came from, and so how far the analyser may trust and blame it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
-    /// The source being assembled.
+    /// A source: the one being assembled, or one that it imports.
     Source,
     /// The source, but marked `[[no_sa]]`.
     Exempt,
@@ -154,6 +154,11 @@ impl Code {
     /// The operands of all the instructions, to rewrite.
     pub fn operands_mut(&mut self) -> &mut [Operand] {
         &mut self.operands
+    }
+
+    /// Every span, to rewrite.
+    pub fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
+        self.headers.iter_mut().map(|header| &mut header.span).chain(&mut self.operand_spans)
     }
 
     /// Replaces one operand of the instruction at `index`.

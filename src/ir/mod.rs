@@ -62,6 +62,17 @@ pub enum Declared {
     LinkedBody,
     /// `[[linked]]` on a dynamic import, which then keeps its place, as a library's imports do.
     LinkedImport,
+    /// A `.signature:` in the description of an imported native module, which provides it.
+    NativeFunction,
+}
+
+/// A comment that declares a type: `; viua: spec ...` or `; viua: type ...`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Annotation {
+    /// The function, closure or signature that a `spec` stands above. A `type` has none.
+    pub function: Option<Symbol>,
+    /// The text after the word `spec` or `type`.
+    pub span: Span,
 }
 
 /// Bodies, and the strings and declarations that they share.
@@ -73,6 +84,8 @@ pub struct Module {
     pub metadata: BTreeMap<String, String>,
     /// Signatures and imports, in source order.
     pub declarations: Vec<Declaration>,
+    /// The declared types, in source order.
+    pub annotations: Vec<Annotation>,
     /// Whether any jump target is still an [`Operand::Offset`].
     pub has_offset_targets: bool,
     bodies: Vec<Body>,
@@ -158,6 +171,17 @@ impl Module {
         id
     }
 
+    /// Moves every span to a source that starts `base` bytes later.
+    pub fn shift(&mut self, base: u32) {
+        let shift = |span: &mut Span| *span = span.shifted(base);
+        for Body { name_span, span, code, .. } in &mut self.bodies {
+            [name_span, span].into_iter().for_each(shift);
+            code.spans_mut().for_each(shift);
+        }
+        self.declarations.iter_mut().for_each(|declaration| shift(&mut declaration.span));
+        self.annotations.iter_mut().for_each(|annotation| shift(&mut annotation.span));
+    }
+
     /// Appends another module's bodies, declarations and metadata. The first of equal keys wins.
     pub fn absorb(&mut self, other: Self) {
         self.has_offset_targets |= other.has_offset_targets;
@@ -175,6 +199,10 @@ impl Module {
         for mut declaration in other.declarations {
             rename(&mut declaration.name);
             self.declarations.push(declaration);
+        }
+        for mut annotation in other.annotations {
+            annotation.function.iter_mut().for_each(rename);
+            self.annotations.push(annotation);
         }
         for (key, value) in other.metadata {
             self.metadata.entry(key).or_insert(value);
