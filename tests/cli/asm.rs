@@ -1,6 +1,6 @@
 //! The options, outputs and exit statuses of `asm`.
 
-use crate::project::*;
+use crate::common::*;
 
 #[test]
 fn options_stand_before_or_after_the_file() {

@@ -1,6 +1,6 @@
 //! Which files `viua check` takes, and how it ends.
 
-use crate::project::*;
+use crate::common::*;
 
 #[test]
 fn a_folder_is_searched_in_order_obeying_gitignore() {

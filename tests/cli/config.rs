@@ -1,6 +1,6 @@
 //! `viua.toml`.
 
-use crate::project::*;
+use crate::common::*;
 
 const DENY: &str = "[rules]\nfinal-halt = 'deny'";
 

@@ -7,8 +7,8 @@ use viua_asm::diagnostic::{Finding, Label, Rule};
 use viua_asm::report::Format;
 use viua_asm::source::Span;
 
+use crate::common::*;
 use crate::formats::{span, written};
-use crate::project::*;
 
 fn drawn(text: &str) -> String {
     Project::of(text).asm("a.asm").stderr

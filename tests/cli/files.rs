@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use crate::project::*;
+use crate::common::*;
 
 #[test]
 fn no_output_replaces_a_file_that_was_read() {

@@ -1,6 +1,6 @@
 //! `viua check --fix` and `--diff`.
 
-use crate::project::*;
+use crate::common::*;
 
 const UNTIDY: &str = "\u{feff}; viua: allow-file(empty-swap, useless-check, unused-value)\r
 .function: main/0\r

@@ -6,7 +6,7 @@ use viua_asm::diagnostic::{Finding, Label, Outline, Rule};
 use viua_asm::report::{self, FileReport, Format};
 use viua_asm::source::Span;
 
-use crate::project::*;
+use crate::common::*;
 
 pub fn written(format: Format, path: &str, text: &str, findings: &[Finding]) -> String {
     let (source, outline) = (&Source::new(path, text), &Outline::default());

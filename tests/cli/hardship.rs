@@ -8,7 +8,7 @@ use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::project::*;
+use crate::common::*;
 
 fn closed_pipe() -> Stdio {
     std::io::pipe().unwrap().1.into()

@@ -2,6 +2,8 @@
 
 mod asm;
 mod check;
+#[path = "../common/mod.rs"]
+mod common;
 mod config;
 mod drawing;
 mod files;
@@ -9,6 +11,5 @@ mod fix;
 mod formats;
 #[cfg(target_os = "linux")]
 mod hardship;
-mod project;
 mod rules;
 mod suppression;

@@ -2,7 +2,7 @@
 
 use viua_asm::diagnostic::{Explanation, Rule, rules_page};
 
-use crate::project::*;
+use crate::common::*;
 
 /// The rules that `asm` reports for an example.
 fn broken_by(example: &str) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! `; viua: allow(...)` comments.
 
-use crate::project::*;
+use crate::common::*;
 
 /// The line and rule of each finding, on which both commands must agree.
 fn found(text: &str) -> Vec<String> {

@@ -1,5 +1,7 @@
 //! A scratch folder to run commands in, and programs to put there.
 
+#![allow(dead_code, reason = "each test crate uses a part of it")]
+
 use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Output};
@@ -50,13 +52,21 @@ pub fn program(registers: usize, lines: &str) -> String {
     CLEAN.replace("%1 local\n", &format!("%{registers} local\n{lines}"))
 }
 
-pub struct Project(TempDir);
+pub struct Project {
+    folder: TempDir,
+    is_library_path: bool,
+}
 
 impl Project {
     pub fn new(files: &[(&str, &str)]) -> Self {
-        let project = Self(TempDir::new().unwrap());
+        let project = Self { folder: TempDir::new().unwrap(), is_library_path: false };
         files.iter().for_each(|(name, text)| project.write(name, text));
         project
+    }
+
+    /// Commands run with this folder as `VIUA_LIBRARY_PATH`.
+    pub fn on_library_path(files: &[(&str, &str)]) -> Self {
+        Self { is_library_path: true, ..Self::new(files) }
     }
 
     /// Has one file, `a.asm`.
@@ -65,7 +75,7 @@ impl Project {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -83,7 +93,7 @@ impl Project {
 
     /// The names in the top folder, sorted.
     pub fn names(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.0.path()).unwrap();
+        let entries = fs::read_dir(self.folder.path()).unwrap();
         let mut names: Vec<_> =
             entries.map(|e| e.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
@@ -93,7 +103,10 @@ impl Project {
     /// A command with an empty environment. Spaces separate its arguments.
     pub fn command(&self, program: &str, args: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path()).env_clear().args(args.split_whitespace());
+        command.current_dir(self.folder.path()).env_clear().args(args.split_whitespace());
+        if self.is_library_path {
+            command.env("VIUA_LIBRARY_PATH", self.folder.path());
+        }
         command
     }
 
@@ -103,6 +116,26 @@ impl Project {
 
     pub fn viua(&self, args: &str) -> Run {
         Run::of(&mut self.command(VIUA, args))
+    }
+
+    /// Runs `asm ...` or `viua ...`.
+    pub fn run(&self, line: &str) -> Run {
+        match line.split_once(' ') {
+            Some(("asm", args)) => self.asm(args),
+            Some(("viua", args)) => self.viua(args),
+            _ => panic!("no such command: {line}"),
+        }
+    }
+
+    /// Runs `asm` with one line for each finding.
+    pub fn assemble(&self, args: &str) -> Run {
+        self.asm(&format!("--format concise {args}"))
+    }
+
+    /// Assembles `STEM.asm` into `STEM.module`.
+    #[track_caller]
+    pub fn library(&self, stem: &str) {
+        self.assemble(&format!("--lib -o {stem}.module {stem}.asm")).quietly();
     }
 
     pub fn piped(&self, args: &str, input: impl Into<Vec<u8>>) -> Run {
@@ -145,6 +178,28 @@ impl Run {
     pub fn says(self, text: &str) -> Self {
         assert!(self.stderr.contains(text), "no {text:?} in:\n{}", self.stderr);
         self
+    }
+
+    /// Asserts the exit status, and that each of `parts` is on one of the two streams.
+    #[track_caller]
+    pub fn reports(&self, status: i32, parts: &[&str]) -> &Self {
+        let is_printed = |part: &&str| self.stdout.contains(part) || self.stderr.contains(part);
+        let is_right = self.status == Some(status) && parts.iter().all(is_printed);
+        assert!(is_right, "expected status {status} and {parts:?} in {self:#?}");
+        self
+    }
+
+    /// Its output, given that it succeeded and wrote nothing on standard error.
+    #[track_caller]
+    pub fn quietly(self) -> String {
+        assert!(self.status == Some(0) && self.stderr.is_empty(), "{self:#?}");
+        self.stdout
+    }
+
+    /// The status, standard output and standard error.
+    #[track_caller]
+    pub fn parts(self) -> (i32, String, String) {
+        (self.status.expect("ended by a signal"), self.stdout, self.stderr)
     }
 
     #[track_caller]

@@ -3,7 +3,7 @@
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::{Value, json};
 
-use crate::{Run, folder_with, viua};
+use crate::common::{Project, Run};
 
 pub const STATISTICS: &str = include_str!("statistics.asm");
 
@@ -47,8 +47,8 @@ pub const MARKUP: &str = "\
 ";
 
 fn on(text: &str, arguments: &[&str]) -> Run {
-    let folder = folder_with(&[("a.asm", text)]);
-    viua(folder.path(), &[arguments, &["a.asm"]].concat())
+    let folder = Project::new(&[("a.asm", text)]);
+    folder.viua(&format!("{} a.asm", arguments.join(" ")))
 }
 
 fn json_of(run: &Run) -> Value {
@@ -58,7 +58,7 @@ fn json_of(run: &Run) -> Value {
 #[test]
 fn functions_have_signatures_comments_and_calls() {
     let run = on(STATISTICS, &["doc"]);
-    assert_eq!((run.status, run.stderr.as_str()), (0, ""));
+    assert_eq!((run.status, run.stderr.as_str()), (Some(0), ""));
     assert!(run.stdout.contains("`mean/1: (vector of number) -> integer`"), "{}", run.stdout);
     insta::assert_snapshot!(run.stdout);
 }
@@ -72,8 +72,8 @@ fn a_call_finds_its_own_file_or_the_only_other() {
     let caller = format!(".signature: only/0\n.signature: twice/0\n{}", function("f/0", calls));
     let both = function("only/0", "frame\ncall twice/0\n") + &function("twice/0", "");
     let files = [("a.asm", &*caller), ("b.asm", &both), ("c.asm", &function("twice/0", ""))];
-    let folder = folder_with(&files);
-    let doc = json_of(&viua(folder.path(), &["doc", "--format=json", "a.asm", "b.asm", "c.asm"]));
+    let folder = Project::new(&files);
+    let doc = json_of(&folder.viua("doc --format=json a.asm b.asm c.asm"));
     let of = |file: usize, function: usize, key| &doc["files"][file]["functions"][function][key];
     assert_eq!(
         *of(0, 0, "callees"),
@@ -87,7 +87,7 @@ fn a_call_finds_its_own_file_or_the_only_other() {
 #[test]
 fn the_listing_shows_what_each_line_writes_or_refines() {
     let run = on(STATISTICS, &["types"]);
-    assert_eq!(run.status, 0);
+    assert_eq!(run.status, Some(0));
     insta::assert_snapshot!(run.stdout);
 }
 
@@ -104,7 +104,7 @@ fn a_note_names_the_register_once_and_not_its_target() {
 #[test]
 fn a_file_with_errors_is_still_listed_and_documented() {
     let listing = on(FAULTY, &["types"]);
-    assert_eq!(listing.status, 1);
+    assert_eq!(listing.status, Some(1));
     assert!(listing.stdout.contains("error[type-mismatch]"), "{}", listing.stdout);
 
     let json = json_of(&on(FAULTY, &["types", "--format", "json"]));
@@ -119,7 +119,7 @@ fn a_file_with_errors_is_still_listed_and_documented() {
     assert_eq!(errors.map(|it| it["line"].clone()).collect::<Vec<_>>(), [5, 11]);
 
     let doc = on(FAULTY, &["doc", "--format", "json"]);
-    assert!(doc.status == 1 && doc.stderr.contains("pritn"));
+    assert!(doc.status == Some(1) && doc.stderr.contains("pritn"));
     let file = &json_of(&doc)["files"][0];
     assert_eq!((&file["errors"], &file["functions"][1]["signature"]), (&json!(2), &Value::Null));
 }
@@ -161,7 +161,7 @@ fn users_text_stays_text_in_markdown_and_the_terminal() {
 
 #[test]
 fn a_failure_leaves_the_output_as_it_was() {
-    let folder = folder_with(&[("a.asm", STATISTICS), ("out.md", "old"), ("empty/x.txt", "")]);
+    let folder = Project::new(&[("a.asm", STATISTICS), ("out.md", "old"), ("empty/x.txt", "")]);
     for (paths, complaint) in [
         (&["a.asm", "missing.asm", "--out", "out.md"][..], "cannot read `missing.asm`"),
         (&["empty", "--out", "out.md"], "no .asm file"),
@@ -169,9 +169,9 @@ fn a_failure_leaves_the_output_as_it_was() {
         (&["--format", "html", "--out", "out.md"], "cannot write `out.md`"),
         (&["--format", "html"], "--out"),
     ] {
-        let run = viua(folder.path(), &[&["doc"], paths].concat());
-        assert!(run.status == 2 && run.stderr.contains(complaint), "{}", run.stderr);
+        let run = folder.viua(&format!("doc {}", paths.join(" ")));
+        assert!(run.status == Some(2) && run.stderr.contains(complaint), "{}", run.stderr);
     }
-    let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    let read = |name| std::fs::read_to_string(folder.path(name)).unwrap();
     assert_eq!((read("out.md"), read("a.asm")), ("old".into(), STATISTICS.into()));
 }

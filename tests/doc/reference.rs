@@ -8,7 +8,8 @@ use viua_asm::isa::Op;
 use viua_asm::machine::{self, Ending, MemoryHost, Program};
 use viua_asm::{Options, lower};
 
-use crate::{check, viua};
+use crate::check;
+use crate::common::Project;
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -62,7 +63,7 @@ fn every_example_prints_what_the_page_says() {
 fn the_specification_is_current() {
     let committed = std::fs::read_to_string(root().join("spec/instructions.md")).unwrap();
     assert!(
-        committed.lines().eq(viua(root(), &["doc", "--format", "markdown"]).stdout.lines()),
+        committed.lines().eq(Project::new(&[]).viua("doc --format markdown").stdout.lines()),
         "run `cargo run --bin viua -- doc --out spec/instructions.md`"
     );
 }
@@ -70,7 +71,7 @@ fn the_specification_is_current() {
 #[test]
 fn json_has_every_opcode_and_the_index_by_type() {
     let json: serde_json::Value =
-        serde_json::from_str(&viua(root(), &["doc", "--format", "json"]).stdout).unwrap();
+        serde_json::from_str(&Project::new(&[]).viua("doc --format json").stdout).unwrap();
     let entries = json["instructions"].as_array().unwrap();
     let mut opcodes: Vec<_> = entries.iter().filter_map(|entry| entry["opcode"].as_u64()).collect();
     opcodes.sort_unstable();
@@ -94,11 +95,11 @@ fn old_mnemonics_are_those_of_2017() {
 
 #[test]
 fn explain_shows_one_entry() {
-    insta::assert_snapshot!(viua(root(), &["explain", "vpop"]).stdout);
-    assert!(viua(root(), &["explain", "bitseq"]).stdout.contains("No kernel implements"));
-    assert!(viua(root(), &["explain", "istore"]).stdout.contains("integer <target> [<value>]"));
-    let unknown = viua(root(), &["explain", "vpsh"]);
-    assert!(unknown.status == 2 && unknown.stderr.contains("did you mean `vpush`?"));
+    insta::assert_snapshot!(Project::new(&[]).viua("explain vpop").stdout);
+    assert!(Project::new(&[]).viua("explain bitseq").stdout.contains("No kernel implements"));
+    assert!(Project::new(&[]).viua("explain istore").stdout.contains("integer <target> [<value>]"));
+    let unknown = Project::new(&[]).viua("explain vpsh");
+    assert!(unknown.status == Some(2) && unknown.stderr.contains("did you mean `vpush`?"));
 }
 
 #[test]

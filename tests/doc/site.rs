@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::code::{FAULTY, MARKUP, STATISTICS};
-use crate::{folder_with, viua};
+use crate::common::Project;
 
 /// The text of each file of the site of some sources.
 fn site(sources: &[(&str, &str)]) -> BTreeMap<String, String> {
-    let folder = folder_with(sources);
-    let run = viua(folder.path(), &["doc", "--format", "html", "--out", "site", "."]);
-    assert!(run.status < 2, "{}", run.stderr);
-    let entries = std::fs::read_dir(folder.path().join("site")).unwrap().map(Result::unwrap);
+    let folder = Project::new(sources);
+    let run = folder.viua("doc --format html --out site .");
+    assert!(matches!(run.status, Some(0 | 1)), "{}", run.stderr);
+    let entries = std::fs::read_dir(folder.path("site")).unwrap().map(Result::unwrap);
     let read = |path| std::fs::read_to_string(path).unwrap();
     entries.map(|entry| (entry.file_name().into_string().unwrap(), read(entry.path()))).collect()
 }

@@ -2,6 +2,8 @@
 
 mod analyser;
 mod commands;
+#[path = "../common/mod.rs"]
+mod common;
 mod orders;
 mod robustness;
 mod semantics;

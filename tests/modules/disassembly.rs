@@ -5,8 +5,9 @@ use std::fs;
 use viua_asm::bytecode::Image;
 use viua_asm::disassemble::disassemble;
 
+use crate::common::Project;
 use crate::properties::{assemble, assert_round_trip};
-use crate::support::{Folder, files, function, in_project, print_after_jump, program};
+use crate::support::{files, function, in_project, print_after_jump, program};
 
 fn module_of(text: &str) -> Vec<u8> {
     assemble(text, None).unwrap()
@@ -14,7 +15,7 @@ fn module_of(text: &str) -> Vec<u8> {
 
 #[test]
 fn jumps_get_marks_and_linked_code_says_so() {
-    let folder = Folder::with(&[]);
+    let folder = Project::on_library_path(&[]);
     folder.write("linked", fs::read(in_project("tests/modules/golden/linked.module")).unwrap());
     insta::assert_snapshot!(folder.run("viua dis linked").quietly());
 }
@@ -48,10 +49,10 @@ fn a_library_of_libraries_survives_the_round_trip() {
         let block = format!(".block: {name}::b\nleave\n.end\n");
         closure + &block + &function(&format!("{name}::f/0"), &print_after_jump(name))
     };
-    let folder = Folder::with(&[("a.asm", &library("a")), ("b.asm", &library("b"))]);
+    let folder = Project::on_library_path(&[("a.asm", &library("a")), ("b.asm", &library("b"))]);
     folder.library("a");
-    folder.asm("--lib -o both b.asm a.module").says(0, &[]);
-    assert_round_trip(&folder.read("both"));
+    folder.assemble("--lib -o both b.asm a.module").reports(0, &[]);
+    assert_round_trip(&folder.bytes("both"));
 }
 
 #[test]
@@ -95,20 +96,22 @@ fn hexadecimal_targets_are_ordinary_jumps() {
     let library = assemble(&HEXADECIMAL.replace("main", "other"), None).unwrap();
     assert_eq!(Image::parse(&library).unwrap().jumps.len(), 2);
 
-    let folder = Folder::with(&[
+    let folder = Project::on_library_path(&[
         ("second_round.asm", &HEXADECIMAL.replace("idec %1", "delete %1")),
         ("astray.asm", &HEXADECIMAL.replace("0xf", "0xe")),
     ]);
-    folder.asm("second_round.asm").says(1, &["second_round.asm:5:", "error[empty-register]"]);
-    folder.asm("astray.asm").says(1, &["astray.asm:5:17: error[invalid-jump]"]);
+    folder
+        .assemble("second_round.asm")
+        .reports(1, &["second_round.asm:5:", "error[empty-register]"]);
+    folder.assemble("astray.asm").reports(1, &["astray.asm:5:17: error[invalid-jump]"]);
 }
 
 #[test]
 fn dis_refuses_a_source_and_will_not_write_over_its_input() {
-    let folder = Folder::with(&[("main.asm", &program("", ""))]);
-    folder.asm("main.asm").quietly();
-    folder.run("viua dis -o out main.asm").says(1, &["not a Viua module"]);
-    folder.run("viua dis absent").says(2, &["cannot read `absent`"]);
-    folder.run("viua dis -o ./a.out a.out").says(2, &["would replace"]);
-    assert!(Image::is_module(&folder.read("a.out")) && !folder.path("out").exists());
+    let folder = Project::on_library_path(&[("main.asm", &program("", ""))]);
+    folder.assemble("main.asm").quietly();
+    folder.run("viua dis -o out main.asm").reports(1, &["not a Viua module"]);
+    folder.run("viua dis absent").reports(2, &["cannot read `absent`"]);
+    folder.run("viua dis -o ./a.out a.out").reports(2, &["would replace"]);
+    assert!(Image::is_module(&folder.bytes("a.out")) && !folder.path("out").exists());
 }

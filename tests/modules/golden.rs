@@ -5,11 +5,12 @@ use std::fs;
 use viua_asm::bytecode::Decoded;
 use viua_asm::isa::{Op, Support};
 
-use crate::support::{Folder, files, in_project};
+use crate::common::Project;
+use crate::support::{files, in_project};
 
 #[test]
 fn modules_are_those_of_the_reference_byte_for_byte() {
-    let folder = Folder::with(&[]);
+    let folder = Project::on_library_path(&[]);
     folder.write("library", fs::read(in_project("tests/modules/golden/library.module")).unwrap());
     for golden in files("tests/modules/golden", "module") {
         let name = golden.file_stem().unwrap().to_str().unwrap();
@@ -21,8 +22,8 @@ fn modules_are_those_of_the_reference_byte_for_byte() {
             "linked" => " library",
             _ => "",
         };
-        folder.asm(&format!("--no-sa -o out source.asm{more}")).says(0, &[]);
-        assert!(folder.read("out") == fs::read(&golden).unwrap(), "{name}");
+        folder.assemble(&format!("--no-sa -o out source.asm{more}")).reports(0, &[]);
+        assert!(folder.bytes("out") == fs::read(&golden).unwrap(), "{name}");
     }
 }
 

@@ -6,9 +6,10 @@ use viua_asm::diagnostic::Rule;
 use viua_asm::source::MAX_SOURCE_BYTES;
 use viua_asm::syntax::{MAX_LINE_BYTES, MAX_NESTING};
 
+use crate::common::Project;
 use crate::properties::assert_round_trip;
 use crate::shapes::{LINES_PER_FINDING, Purpose, SHAPES, Shape};
-use crate::support::{Folder, checked, program};
+use crate::support::{checked, program};
 
 fn errors(text: &str) -> Vec<Rule> {
     checked(text).findings.iter().filter(|it| it.is_error()).map(|it| it.rule).collect()
@@ -20,7 +21,7 @@ fn shapes(purposes: &[Purpose]) -> impl Iterator<Item = &Shape> {
 
 #[test]
 fn correct_shapes_are_clean_when_small_and_run() {
-    let folder = Folder::with(&[]);
+    let folder = Project::on_library_path(&[]);
     for shape in shapes(&[Purpose::Ordinary, Purpose::Hurtful, Purpose::Running]) {
         folder.write(shape.name, shape.generate(120, 1));
         let ran = folder.run(&format!("viua run --allow analysis-incomplete {}", shape.name));
@@ -102,9 +103,9 @@ fn a_statement_may_be_as_long_as_the_limit() {
 
 #[test]
 fn a_file_past_the_limit_is_refused_unread() {
-    let folder = Folder::with(&[]);
+    let folder = Project::on_library_path(&[]);
     File::create(folder.path("huge")).unwrap().set_len(MAX_SOURCE_BYTES as u64 + 1).unwrap();
     for command in ["asm", "viua check", "viua dis", "viua types", "viua doc", "viua run"] {
-        folder.run(&format!("{command} huge")).says(2, &["larger than 512 MiB"]);
+        folder.run(&format!("{command} huge")).reports(2, &["larger than 512 MiB"]);
     }
 }

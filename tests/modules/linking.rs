@@ -2,28 +2,29 @@
 
 use viua_asm::bytecode::Image;
 
-use crate::support::{Folder, function, print_after_jump, program};
+use crate::common::Project;
+use crate::support::{function, print_after_jump, program};
 
 /// `main` calls `outer`, which calls `inner`; each prints its name.
-fn three_levels() -> Folder {
+fn three_levels() -> Project {
     let outer = format!("{}\nframe %0\ncall void inner/0", print_after_jump("outer"));
-    let folder = Folder::with(&[
+    let folder = Project::on_library_path(&[
         ("inner.asm", &function("inner/0", &print_after_jump("inner"))),
         ("outer.asm", &function("outer/0", &outer)),
         ("main.asm", &program("", "frame %0\ncall void outer/0")),
     ]);
     folder.library("inner");
-    folder.asm("--lib -o outer.module outer.asm inner.module").quietly();
+    folder.assemble("--lib -o outer.module outer.asm inner.module").quietly();
     folder
 }
 
-fn image(folder: &Folder, name: &str) -> Image {
-    Image::parse(&folder.read(name)).unwrap()
+fn image(folder: &Project, name: &str) -> Image {
+    Image::parse(&folder.bytes(name)).unwrap()
 }
 
 /// Libraries that each define `NAME::f/0` after the given directives.
-fn libraries(sources: &[(&str, &str)]) -> Folder {
-    let folder = Folder::with(&[]);
+fn libraries(sources: &[(&str, &str)]) -> Project {
+    let folder = Project::on_library_path(&[]);
     for (name, directives) in sources {
         let (stem, body) = (name.replace("::", "/"), print_after_jump(name));
         let text = format!("{directives}\n{}", function(&format!("{name}::f/0"), &body));
@@ -37,7 +38,7 @@ fn libraries(sources: &[(&str, &str)]) -> Folder {
 fn a_library_that_links_another_can_be_linked_in_turn() {
     let folder = three_levels();
     assert_eq!(image(&folder, "outer.module").jumps.len(), 2);
-    folder.asm("main.asm outer.module").quietly();
+    folder.assemble("main.asm outer.module").quietly();
     assert_eq!(folder.run("viua run a.out").quietly(), "outer\ninner\n");
 }
 
@@ -47,17 +48,17 @@ fn the_jumps_that_the_reference_leaves_unlisted_are_moved_all_the_same() {
     let mut outer = image(&folder, "outer.module");
     outer.jumps.truncate(1);
     folder.write("short.module", outer.to_bytes());
-    folder.asm("-o right main.asm outer.module").quietly();
-    folder.asm("-o repaired main.asm short.module").quietly();
-    assert!(folder.read("repaired") == folder.read("right"));
-    folder.run("viua dis short.module").says(0, &["jump table is incomplete"]);
+    folder.assemble("-o right main.asm outer.module").quietly();
+    folder.assemble("-o repaired main.asm short.module").quietly();
+    assert!(folder.bytes("repaired") == folder.bytes("right"));
+    folder.run("viua dis short.module").reports(0, &["jump table is incomplete"]);
 }
 
 #[test]
 fn given_modules_come_first_and_then_static_imports_by_name() {
     let folder = libraries(&[("z", ""), ("b", ""), ("a::deep", "")]);
     folder.write("main.asm", program(".import: [[static]] b\n.import: [[static]] a::deep", ""));
-    folder.asm("main.asm z.module").quietly();
+    folder.assemble("main.asm z.module").quietly();
     let names: Vec<_> = image(&folder, "a.out").functions.into_iter().map(|it| it.name).collect();
     assert_eq!(names, ["main/0", "__entry", "z::f/0", "a::deep::f/0", "b::f/0"]);
 }
@@ -73,12 +74,12 @@ fn dynamic_imports_are_listed_breadth_first_and_keep_that_order_in_a_round_trip(
     folder.write("native.so", "");
     let imports = ".import: [[dynamic]] native\n.import: [[dynamic]] m\n.import: [[static]] linked";
     folder.write("main.asm", program(imports, "frame %0\ncall void a::f/0"));
-    folder.asm("main.asm").quietly();
+    folder.assemble("main.asm").quietly();
     assert_eq!(image(&folder, "a.out").dynamic_imports, ["z", "m", "native", "a"]);
 
     folder.run("viua dis -o again.asm a.out").quietly();
-    folder.asm("-o again again.asm").quietly();
-    assert!(folder.read("again") == folder.read("a.out"));
+    folder.assemble("-o again again.asm").quietly();
+    assert!(folder.bytes("again") == folder.bytes("a.out"));
 }
 
 #[test]
@@ -86,7 +87,7 @@ fn dynamic_imports_may_form_a_cycle() {
     let folder =
         libraries(&[("a", ""), ("b", ".import: [[dynamic]] a"), ("a", ".import: [[dynamic]] b")]);
     folder.write("main.asm", program(".import: [[dynamic]] a", "frame %0\ncall void b::f/0"));
-    folder.asm("main.asm").quietly();
+    folder.assemble("main.asm").quietly();
     assert_eq!(image(&folder, "a.out").dynamic_imports, ["a", "b"]);
     assert_eq!(folder.run("viua run a.out").quietly(), "b\n");
 }
@@ -96,7 +97,7 @@ fn what_cannot_be_linked_is_an_error_at_its_import() {
     let folder = three_levels();
     folder.write("native.so", "");
     folder.write("text.module", "hello");
-    folder.asm("-o program.module main.asm outer.module").quietly();
+    folder.assemble("-o program.module main.asm outer.module").quietly();
     for (name, message) in [
         ("absent", "module `absent` was not found"),
         ("native", "`native` is a native module"),
@@ -104,17 +105,19 @@ fn what_cannot_be_linked_is_an_error_at_its_import() {
         ("program", "is an executable"),
     ] {
         folder.write("user.asm", program(&format!(".import: [[static]] {name}"), ""));
-        folder.asm("user.asm").says(1, &["user.asm:1:21: error[invalid-import]", message]);
+        folder.assemble("user.asm").reports(1, &["user.asm:1:21: error[invalid-import]", message]);
     }
-    folder.asm("main.asm outer.module inner.module").says(1, &["`inner/0` is defined both in"]);
-    folder.asm("main.asm absent.module").says(2, &["cannot read `absent.module`"]);
+    folder
+        .assemble("main.asm outer.module inner.module")
+        .reports(1, &["`inner/0` is defined both in"]);
+    folder.assemble("main.asm absent.module").reports(2, &["cannot read `absent.module`"]);
     assert!(!folder.path("a.out").exists());
 }
 
 #[test]
 fn a_damaged_library_is_one_error_that_names_the_file_and_the_offset() {
     let folder = three_levels();
-    let whole = folder.read("outer.module");
+    let whole = folder.bytes("outer.module");
     let code_start = whole.len() - image(&folder, "outer.module").code.len();
     let with = |at: usize, bytes: &[u8]| [&whole[..at], bytes, &whole[at + bytes.len()..]].concat();
     folder.write("a.out", "old");
@@ -128,15 +131,15 @@ fn a_damaged_library_is_one_error_that_names_the_file_and_the_offset() {
     ] {
         folder.write("bad.module", damaged);
         let place = format!("at byte offset {offset}: {problem}");
-        let linked = folder.asm("main.asm bad.module");
-        linked.says(1, &["`bad.module` is damaged", &place]);
+        let linked = folder.assemble("main.asm bad.module");
+        linked.reports(1, &["`bad.module` is damaged", &place]);
         assert_eq!(linked.stderr.lines().count(), 1);
         for command in ["dis", "check --format concise", "types", "run", "explore"] {
-            folder.run(&format!("viua {command} bad.module")).says(1, &[&place]);
+            folder.run(&format!("viua {command} bad.module")).reports(1, &[&place]);
         }
-        folder.run("viua doc bad.module").says(1, &[&place]);
+        folder.run("viua doc bad.module").reports(1, &[&place]);
     }
-    assert_eq!(folder.read("a.out"), b"old");
+    assert_eq!(folder.bytes("a.out"), b"old");
 }
 
 #[test]
@@ -145,13 +148,13 @@ fn a_library_cannot_name_a_path_as_its_import() {
     let mut outer = image(&folder, "outer.module");
     outer.dynamic_imports.push("./inner".into());
     folder.write("outer.module", outer.to_bytes());
-    folder.asm("main.asm outer.module").says(1, &["module `./inner` was not found"]);
+    folder.assemble("main.asm outer.module").reports(1, &["module `./inner` was not found"]);
 }
 
 #[test]
 fn a_library_that_is_linked_twice_is_one_error() {
     let folder = three_levels();
-    let linked = folder.asm("main.asm outer.module ./outer.module");
-    linked.says(1, &["`./outer.module` is linked twice"]);
+    let linked = folder.assemble("main.asm outer.module ./outer.module");
+    linked.reports(1, &["`./outer.module` is linked twice"]);
     assert_eq!(linked.stderr.lines().count(), 1);
 }

@@ -1,6 +1,8 @@
 //! Samples, modules and linking, limits, and fuzzing.
 
 mod across;
+#[path = "../common/mod.rs"]
+mod common;
 mod disassembly;
 mod fuzzing;
 mod golden;

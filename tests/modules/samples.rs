@@ -2,17 +2,18 @@
 
 use std::fs;
 
-use crate::support::{Folder, files, in_project};
+use crate::common::Project;
+use crate::support::{files, in_project};
 
 #[test]
 fn samples_print_what_the_reference_kernel_does_however_they_are_built() {
-    let folder = Folder::with(&[]);
+    let folder = Project::on_library_path(&[]);
     folder.write("geometry.asm", fs::read(in_project("sample/library/geometry.asm")).unwrap());
     folder.library("geometry");
     for expected in files("sample", "stdout") {
         folder.write("sample.asm", fs::read(expected.with_extension("asm")).unwrap());
-        folder.asm("-o whole sample.asm").quietly();
-        folder.asm("--strip-unused -o stripped sample.asm").says(0, &["stripped"]);
+        folder.assemble("-o whole sample.asm").quietly();
+        folder.assemble("--strip-unused -o stripped sample.asm").reports(0, &["stripped"]);
         for program in ["sample.asm", "whole", "stripped"] {
             let printed = folder.run(&format!("viua run {program}")).quietly();
             assert_eq!(printed, fs::read_to_string(&expected).unwrap(), "{expected:?}, {program}");
@@ -20,8 +21,8 @@ fn samples_print_what_the_reference_kernel_does_however_they_are_built() {
 
         // Unlike the round trips elsewhere, this one goes through the analyser.
         folder.run("viua dis -o again.asm whole").quietly();
-        folder.asm("-o again again.asm").says(0, &[]);
-        assert!(folder.read("again") == folder.read("whole"), "{expected:?}");
+        folder.assemble("-o again again.asm").reports(0, &[]);
+        assert!(folder.bytes("again") == folder.bytes("whole"), "{expected:?}");
     }
 }
 

@@ -9,8 +9,9 @@ use viua_asm::diagnostic::Rule;
 use viua_asm::imports::NoLibraries;
 use viua_asm::{Depth, Options, Source, check};
 
+use crate::common::Project;
 use crate::properties::assemble;
-use crate::support::{Folder, checked, function, print_after_jump, program};
+use crate::support::{checked, function, print_after_jump, program};
 
 /// Body 0 is main. Of the others, every third is a block.
 const BODIES: usize = 12;
@@ -91,7 +92,7 @@ proptest! {
     }
 }
 
-fn with_library(directive: &str, body: &str) -> Folder {
+fn with_library(directive: &str, body: &str) -> Project {
     let library = [
         function("dead/0", &format!("import never_loaded\n{}", print_after_jump("dead"))),
         function("live/0", &print_after_jump("live")),
@@ -99,7 +100,8 @@ fn with_library(directive: &str, body: &str) -> Folder {
     let main = program(directive, body) + &function("callback/0", &print_after_jump("called back"));
     let plugin =
         format!(".signature: callback/0\n{}", function("plugin/0", "frame %0\ncall callback/0"));
-    let folder = Folder::with(&[("lib.asm", &library.concat()), ("plugin.asm", &plugin)]);
+    let folder =
+        Project::on_library_path(&[("lib.asm", &library.concat()), ("plugin.asm", &plugin)]);
     folder.write("main.asm", main);
     folder.library("lib");
     folder.library("plugin");
@@ -109,11 +111,11 @@ fn with_library(directive: &str, body: &str) -> Folder {
 #[test]
 fn linked_libraries_are_stripped_too() {
     let folder = with_library(".signature: dead/0", "frame %0\ncall void live/0");
-    folder.asm("-o whole main.asm lib.module").says(0, &[]);
-    let stripped = folder.asm("--strip-unused main.asm lib.module");
-    let saved = folder.read("whole").len() - folder.read("a.out").len();
-    stripped.says(0, &[&format!("stripped 2 functions and 0 blocks, saving {saved} bytes\n")]);
-    assert!(Image::parse(&folder.read("a.out")).unwrap().function_signatures.is_empty());
+    folder.assemble("-o whole main.asm lib.module").reports(0, &[]);
+    let stripped = folder.assemble("--strip-unused main.asm lib.module");
+    let saved = folder.bytes("whole").len() - folder.bytes("a.out").len();
+    stripped.reports(0, &[&format!("stripped 2 functions and 0 blocks, saving {saved} bytes\n")]);
+    assert!(Image::parse(&folder.bytes("a.out")).unwrap().function_signatures.is_empty());
     assert_eq!(folder.run("viua run a.out").quietly(), "live\n");
 }
 
@@ -122,14 +124,16 @@ fn everything_is_kept_for_a_module_loaded_at_run_time() {
     let ways = [(".import: [[dynamic]] plugin", "nop"), (".signature: plugin/0", "import plugin")];
     for (directive, instruction) in ways {
         let folder = with_library(directive, &format!("{instruction}\nframe %0\ncall plugin/0"));
-        folder.asm("-o whole main.asm lib.module").quietly();
-        folder.asm("--strip-unused main.asm lib.module").says(0, &["stripped nothing"]);
-        assert!(folder.read("a.out") == folder.read("whole"));
+        folder.assemble("-o whole main.asm lib.module").quietly();
+        folder.assemble("--strip-unused main.asm lib.module").reports(0, &["stripped nothing"]);
+        assert!(folder.bytes("a.out") == folder.bytes("whole"));
         assert_eq!(folder.run("viua run a.out").quietly(), "called back\n");
     }
 }
 
 #[test]
 fn a_library_has_no_entry_point_to_strip_from() {
-    with_library("", "").asm("--lib --strip-unused lib.asm").says(2, &["cannot be used with"]);
+    with_library("", "")
+        .assemble("--lib --strip-unused lib.asm")
+        .reports(2, &["cannot be used with"]);
 }
