@@ -34,6 +34,7 @@ pub mod lower;
 pub mod machine;
 mod pipeline;
 pub mod report;
+pub mod semantics;
 pub mod source;
 pub mod stdlib;
 pub mod symbol;
