@@ -126,6 +126,7 @@ fn decode_piece(
             name_span: Span::default(),
             span: Span::default(),
             code,
+            broken_lines: Vec::new(),
         });
     }
     Ok((module, decoder.jumps))

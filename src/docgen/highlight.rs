@@ -46,7 +46,7 @@ impl<'a> Highlighter<'a> {
                 Some(_) => self.next += 1,
                 None if self.parser.is_done() => return None,
                 None => {
-                    // What follows a mistake is written plain.
+                    // The listing shows the mistakes as findings.
                     let _ = self.parser.statement(&mut self.tokens);
                     self.next = 0;
                 }
@@ -66,23 +66,18 @@ impl<'a> Highlighter<'a> {
                 return;
             }
         }
-        let tail = &self.text[rest.range()];
-        match tail.trim_ascii_start().as_bytes() {
-            [b';', ..] | [b'-', b'-', ..] => push_element(out, "<i>", tail, "</i>"),
-            _ => push_text(out, tail),
-        }
+        push_text(out, &self.text[rest.range()]);
     }
 
     fn token(&self, out: &mut String, kind: TokenKind, text: &str) {
-        let is_first = || {
-            let before = self.next.checked_sub(1).map(|before| self.tokens[before].kind);
-            matches!(before, None | Some(TokenKind::Open { .. }))
-        };
         match kind {
             TokenKind::Register(_) => push_element(out, "<var>", text, "</var>"),
-            TokenKind::Directive | TokenKind::Attributes => push_element(out, "<b>", text, "</b>"),
+            TokenKind::Directive(_) | TokenKind::IotaReset | TokenKind::Attributes => {
+                push_element(out, "<b>", text, "</b>")
+            }
+            TokenKind::Comment => push_element(out, "<i>", text, "</i>"),
             TokenKind::Quoted => push_element(out, "<samp>", text, "</samp>"),
-            TokenKind::Word if is_first() && is_mnemonic(text) => {
+            TokenKind::Mnemonic if is_mnemonic(text) => {
                 out.extend(["<a href=\"instructions.html#", text, "\">", text, "</a>"]);
             }
             TokenKind::Word if text.starts_with(|c: char| c.is_ascii_digit() || c == '-') => {

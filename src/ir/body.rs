@@ -1,6 +1,6 @@
 //! The instructions of one function, closure or block.
 
-use crate::ir::{Operand, Register};
+use crate::ir::{BodyId, Module, Operand, Register};
 use crate::isa::{MAX_OPERANDS, Op, OpSet, Param, Row};
 use crate::source::Span;
 use crate::symbol::Symbol;
@@ -189,34 +189,6 @@ impl Code {
         self.push(Instruction { op, operands, operand_spans, span, maybe_unused: true });
     }
 
-    /// The code that `emit` writes when given each instruction in turn, with its index. A jump to
-    /// an instruction leads to the first one written for it.
-    #[must_use]
-    pub fn rewritten(&self, emit: impl FnMut(usize, Instruction<'_>, &mut Self)) -> Self {
-        self.rewritten_after(Self::default(), emit)
-    }
-
-    /// Like [`Self::rewritten`], but appending to a `prologue` that has no jumps.
-    #[must_use]
-    pub fn rewritten_after(
-        &self,
-        prologue: Self,
-        mut emit: impl FnMut(usize, Instruction<'_>, &mut Self),
-    ) -> Self {
-        let mut new = prologue;
-        let mut moved_to = Vec::with_capacity(self.len());
-        for (index, instruction) in self.iter().enumerate() {
-            moved_to.push(new.len() as u32);
-            emit(index, instruction, &mut new);
-        }
-        for operand in &mut new.operands {
-            if let Operand::Target(target) = operand {
-                *target = moved_to[*target as usize];
-            }
-        }
-        new
-    }
-
     /// Makes room for this many more instructions and operands.
     pub fn reserve(&mut self, instructions: usize, operands: usize) {
         self.headers.reserve(instructions);
@@ -254,6 +226,58 @@ pub struct Body {
     pub span: Span,
     /// Its instructions. Unless it is broken, the last one does not fall through.
     pub code: Code,
+    /// The lines that could not be lowered, in order. A [broken](Origin::Broken) body has none if
+    /// its control flow is unknown, and then it cannot be analysed.
+    pub broken_lines: Vec<BrokenLine>,
+}
+
+/// A `nop` that stands for an instruction with a mistake.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BrokenLine {
+    /// The index of the `nop`.
+    pub index: u32,
+    /// The registers that the instruction might have used or written.
+    pub registers: Vec<Register>,
+}
+
+impl Body {
+    /// Whether it is known which of its instructions follows which.
+    pub fn has_known_flow(&self) -> bool {
+        self.origin != Origin::Broken || !self.broken_lines.is_empty()
+    }
+
+    /// This body with other code: a `prologue` that has no jumps, and then what `emit` writes when
+    /// given each instruction with its index. A jump to an instruction leads to the first one
+    /// written for it.
+    #[must_use]
+    pub fn rewritten(
+        &self,
+        prologue: Code,
+        mut emit: impl FnMut(usize, Instruction<'_>, &mut Code),
+    ) -> Self {
+        let mut code = prologue;
+        let mut moved_to = Vec::with_capacity(self.code.len());
+        for (index, instruction) in self.code.iter().enumerate() {
+            moved_to.push(code.len() as u32);
+            emit(index, instruction, &mut code);
+        }
+        for operand in &mut code.operands {
+            if let Operand::Target(target) = operand {
+                *target = moved_to[*target as usize];
+            }
+        }
+        let mut broken_lines = self.broken_lines.clone();
+        broken_lines.iter_mut().for_each(|line| line.index = moved_to[line.index as usize]);
+        Self { code, broken_lines, ..*self }
+    }
+}
+
+impl Module {
+    /// Replaces a body with another of the same name.
+    pub fn replace(&mut self, id: BodyId, body: Body) {
+        debug_assert_eq!(self[id].name, body.name);
+        self.bodies[id.index()] = body;
+    }
 }
 
 /// The number after the slash of a function's name. A variadic function has none.

@@ -11,7 +11,7 @@ mod uses;
 use std::collections::BTreeMap;
 use std::ops::Index;
 
-pub use self::body::{Body, BodyKind, Code, Instruction, Origin, arity};
+pub use self::body::{Body, BodyKind, BrokenLine, Code, Instruction, Origin, arity};
 pub use self::operand::{
     Access, Float, GLOBAL_REGISTERS, MIN_CLOSURE_REGISTERS, Operand, Register, STATIC_REGISTERS,
     Set,

@@ -16,7 +16,7 @@ const OPEN_ENDED_ALLOCATION: u16 = 256;
 
 fn lacks_allocation(body: &Body) -> bool {
     body.kind == BodyKind::Function
-        && body.origin != Origin::Broken
+        && body.has_known_flow()
         && !body.code.has(Op::AllocateRegisters)
 }
 
@@ -37,8 +37,7 @@ pub(super) fn supply_missing(module: &mut Module, frame_hint: u16) {
                 &[Register::local(need.max(1)).into()],
                 body.name_span,
             );
-            *module.code_mut(id) =
-                body.code.rewritten_after(code, |_, instruction, new| new.push(instruction));
+            module.replace(id, body.rewritten(code, |_, instruction, new| new.push(instruction)));
         }
     }
 }

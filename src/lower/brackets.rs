@@ -2,21 +2,21 @@
 
 use std::ops::Range;
 
-use super::Result;
-use crate::diagnostic::{Finding, Rule};
 use crate::ir::Access;
 use crate::source::Span;
-use crate::syntax::{Token, TokenKind};
+use crate::syntax::{Directive, SetName, Sigil, Token, TokenKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum WordKind {
     Bare,
-    Directive,
+    Directive(Directive),
     Register(Access),
     Quoted,
+    /// Text that the parser stepped over.
+    Skipped,
 }
 
-/// A token, or what a bracket or an `iota` stands for.
+/// A mnemonic, directive or operand. A bracket is replaced by the operand that it stands for.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Word<'s> {
     pub kind: WordKind,
@@ -26,12 +26,35 @@ pub(super) struct Word<'s> {
     pub counted: Option<u32>,
     /// Whether it stands for a bracket, and so is not next to what follows it.
     pub bracketed: bool,
+    pub set: Option<SetName>,
+    /// Where it was written, without its set.
     pub span: Span,
+    /// The end of its set, if that stands right after it.
+    end: u32,
 }
 
-impl Word<'_> {
+impl<'s> Word<'s> {
+    /// The text of the count that a list stands for.
+    pub const LIST: &'static str = "[...]";
+
+    #[inline(always)]
+    pub fn new(kind: WordKind, text: &'s str, span: Span) -> Self {
+        Self { kind, text, counted: None, bracketed: false, set: None, span, end: span.end }
+    }
+
+    #[inline(always)]
     pub fn is(&self, keyword: &str) -> bool {
         self.kind == WordKind::Bare && self.text == keyword
+    }
+
+    /// Where it was written, with its set.
+    pub fn extent(&self) -> Span {
+        Span { end: self.end, ..self.span }
+    }
+
+    /// Where its text was written, without a sigil.
+    pub fn name_span(&self) -> Span {
+        Span { start: self.span.end - self.text.len() as u32, ..self.span }
     }
 }
 
@@ -54,48 +77,54 @@ pub(super) struct Expansion<'s> {
 }
 
 impl<'s> Expansion<'s> {
-    /// Expands `tokens`, whose brackets are balanced, drawing on and advancing `iota`.
-    pub fn expand(&mut self, text: &'s str, tokens: &[Token], iota: &mut u32) -> Result<()> {
+    /// Expands a statement's `tokens`, drawing on and advancing `iota`.
+    #[inline]
+    pub fn expand(&mut self, text: &'s str, mut tokens: &[Token], iota: &mut u32) {
         self.phrases.clear();
         self.words.clear();
-        self.unfinished.clear();
+        if let [code @ .., Token { kind: TokenKind::Comment, .. }] = tokens {
+            tokens = code;
+        }
         // Most statements are plain words from end to end.
-        for token in tokens {
-            match plain_word(text, *token, iota) {
-                Some(word) => self.words.push(word),
-                None => {
-                    std::mem::swap(&mut self.words, &mut self.unfinished);
-                    let next = self.unfinished.len();
-                    return Reader { expansion: self, text, tokens, next }
-                        .rest_of_phrase(0, 0, iota)
-                        .map(drop);
-                }
+        for (next, &token) in tokens.iter().enumerate() {
+            if !push_plain(&mut self.words, text, token, iota) {
+                self.unfinished.clear();
+                std::mem::swap(&mut self.words, &mut self.unfinished);
+                Reader { expansion: self, text, tokens, next }.rest_of_phrase(0, 0, iota);
+                return;
             }
         }
         if let (Some(first), Some(last)) = (tokens.first(), tokens.last()) {
-            self.phrases.push(Phrase {
-                words: 0..tokens.len(),
-                attributes: None,
-                span: first.span.to(last.span),
-            });
+            let span = Span { end: last.span.end, ..first.span };
+            self.phrases.push(Phrase { words: 0..self.words.len(), attributes: None, span });
         }
-        Ok(())
     }
 }
 
-/// The word that a token is, unless it has a part in expansion.
+/// Adds a token to the words, unless it has a part in expansion.
 #[inline(always)]
-fn plain_word<'s>(text: &'s str, Token { kind, span }: Token, iota: &mut u32) -> Option<Word<'s>> {
-    let text = &text[span.range()];
-    let (kind, text) = match kind {
-        TokenKind::Word => (WordKind::Bare, text),
-        TokenKind::Register(access) => (WordKind::Register(access), text[1..].trim_ascii_start()),
-        TokenKind::Quoted => (WordKind::Quoted, text),
-        TokenKind::Directive if text != ".iota:" => (WordKind::Directive, text),
-        _ => return None,
+fn push_plain<'s>(words: &mut Vec<Word<'s>>, text: &'s str, token: Token, iota: &mut u32) -> bool {
+    let kind = match token.kind {
+        TokenKind::Mnemonic | TokenKind::Word => WordKind::Bare,
+        TokenKind::Register(Sigil::Percent) => WordKind::Register(Access::Direct),
+        TokenKind::Register(Sigil::At) => WordKind::Register(Access::Indirect),
+        TokenKind::Register(Sigil::Star) => WordKind::Register(Access::Pointer),
+        TokenKind::Quoted => WordKind::Quoted,
+        TokenKind::Directive(directive) => WordKind::Directive(directive),
+        TokenKind::Skipped => WordKind::Skipped,
+        TokenKind::Set(set) => {
+            if let Some(word) = words.last_mut() {
+                word.set = Some(set);
+                word.end = if word.bracketed { word.end } else { token.span.end };
+            }
+            return true;
+        }
+        _ => return false,
     };
+    let text = token.bare(text);
     let counted = (text == "iota").then(|| std::mem::replace(iota, iota.saturating_add(1)));
-    Some(Word { kind, text, counted, bracketed: false, span })
+    words.push(Word { counted, ..Word::new(kind, text, token.span) });
+    true
 }
 
 struct Reader<'a, 's> {
@@ -106,53 +135,54 @@ struct Reader<'a, 's> {
 }
 
 impl<'s> Reader<'_, 's> {
+    /// The next token, unless it closes a bracket.
     fn take(&mut self) -> Option<Token> {
         let token = self.tokens.get(self.next).copied();
+        let token = token.filter(|it| !matches!(it.kind, TokenKind::Close | TokenKind::CloseList));
         self.next += usize::from(token.is_some());
         token
     }
 
-    /// Reads up to a closing bracket or the end, and returns the phrase's first operand.
-    fn phrase(&mut self, iota: &mut u32) -> Result<Option<Word<'s>>> {
-        self.rest_of_phrase(self.expansion.unfinished.len(), self.next, iota)
+    /// Steps over a closing bracket. A statement with a mistake may lack it.
+    fn close(&mut self, kind: TokenKind) {
+        self.next += usize::from(self.tokens.get(self.next).is_some_and(|it| it.kind == kind));
+    }
+
+    /// Reads the phrase in round brackets, and returns its first operand.
+    fn round(&mut self, iota: &mut u32) -> Option<Word<'s>> {
+        let operand = self.rest_of_phrase(self.expansion.unfinished.len(), self.next, iota);
+        self.close(TokenKind::Close);
+        operand
     }
 
     /// Goes on with the phrase whose words start at `base`, and whose tokens at `first`.
-    fn rest_of_phrase(
-        &mut self,
-        base: usize,
-        first: usize,
-        iota: &mut u32,
-    ) -> Result<Option<Word<'s>>> {
-        let mut end = self.next;
+    fn rest_of_phrase(&mut self, base: usize, first: usize, iota: &mut u32) -> Option<Word<'s>> {
         let mut attributes = None;
         let mut postponed = Vec::new();
+        let mut is_postponed = false;
         while let Some(token) = self.take() {
+            let before = self.expansion.phrases.len();
             let word = match token.kind {
-                TokenKind::Close | TokenKind::CloseList => break,
-                TokenKind::Directive if &self.text[token.span.range()] == ".iota:" => {
-                    *iota = self.iota_start(token)?;
-                    None
-                }
-                TokenKind::Word
-                | TokenKind::Register(_)
-                | TokenKind::Quoted
-                | TokenKind::Directive => plain_word(self.text, token, iota),
-                TokenKind::Attributes => {
-                    attributes = Some(token.span);
-                    None
-                }
-                TokenKind::Open { .. } | TokenKind::OpenList => Some(self.bracket(token, iota)?),
-                TokenKind::Caret => {
-                    let before = self.expansion.phrases.len();
-                    let opening = self.take().unwrap_or(token);
-                    let word = self.bracket(opening, iota)?;
-                    postponed.extend(self.expansion.phrases.drain(before..));
-                    Some(word)
+                TokenKind::Open { dereferenced } => self.round(iota).map(|operand| {
+                    let pointer = WordKind::Register(Access::Pointer);
+                    let kind = if dereferenced { pointer } else { operand.kind };
+                    Word { kind, bracketed: true, set: None, end: operand.span.end, ..operand }
+                }),
+                TokenKind::OpenList => Some(self.list(token)),
+                _ => {
+                    match token.kind {
+                        TokenKind::Caret => is_postponed = true,
+                        TokenKind::Attributes => attributes = Some(token.span),
+                        TokenKind::IotaStart => self.reset(token, iota),
+                        _ => _ = push_plain(&mut self.expansion.unfinished, self.text, token, iota),
+                    }
+                    continue;
                 }
             };
             self.expansion.unfinished.extend(word);
-            end = self.next;
+            if std::mem::take(&mut is_postponed) {
+                postponed.extend(self.expansion.phrases.drain(before..));
+            }
         }
 
         let Expansion { phrases, words, unfinished } = &mut *self.expansion;
@@ -161,58 +191,35 @@ impl<'s> Reader<'_, 's> {
             let start = words.len();
             words.extend_from_slice(&unfinished[base..]);
             unfinished.truncate(base);
-            let span = self.tokens[first].span.to(self.tokens[end - 1].span);
+            let span = self.tokens[first].span.to(self.tokens[self.next - 1].span);
             phrases.push(Phrase { words: start..words.len(), attributes, span });
         }
         phrases.append(&mut postponed);
-        Ok(first_operand)
+        first_operand
     }
 
-    fn iota_start(&mut self, directive: Token) -> Result<u32> {
-        let span = self.take().unwrap_or(directive).span;
-        let message = "`.iota:` needs the number to count from";
-        self.text[span.range()]
-            .parse()
-            .map_err(|_| Finding::new(Rule::InvalidOperand, span, message).into())
+    fn reset(&self, start: Token, iota: &mut u32) {
+        *iota = start.bare(self.text).parse().unwrap_or(*iota);
     }
 
-    /// Reads the bracket that `opening` starts, and returns the word that it stands for.
-    fn bracket(&mut self, opening: Token, iota: &mut u32) -> Result<Word<'s>> {
-        let invalid = |span, message| Box::new(Finding::new(Rule::InvalidSyntax, span, message));
-        match opening.kind {
-            TokenKind::Open { dereferenced } => {
-                let operand = self.phrase(iota)?;
-                let span = opening.span.to(self.tokens[self.next - 1].span);
-                let message = "an instruction in brackets needs an operand to stand for";
-                let mut word =
-                    Word { bracketed: true, ..operand.ok_or_else(|| invalid(span, message))? };
-                if dereferenced {
-                    word.kind = WordKind::Register(Access::Pointer);
-                }
-                Ok(word)
-            }
-            TokenKind::OpenList => {
-                let (mut count, mut iota) = (0, 0);
-                let mut span = opening.span;
-                while let Some(token) = self.take() {
-                    span = span.to(token.span);
-                    match token.kind {
-                        TokenKind::CloseList => break,
-                        TokenKind::Open { .. } => self.phrase(&mut iota)?,
-                        _ => {
-                            return Err(invalid(
-                                token.span,
-                                "a list holds only instructions in round brackets",
-                            ));
-                        }
-                    };
+    /// Reads the items of a list, and returns the count that it stands for.
+    fn list(&mut self, opening: Token) -> Word<'s> {
+        let (mut count, mut iota) = (0, 0);
+        while let Some(token) = self.take() {
+            match token.kind {
+                TokenKind::Open { .. } => {
+                    self.round(&mut iota);
                     count += 1;
                 }
-                let kind = WordKind::Register(Access::Direct);
-                Ok(Word { kind, text: "[...]", counted: Some(count), bracketed: true, span })
+                TokenKind::OpenList => _ = self.list(token),
+                TokenKind::IotaStart => self.reset(token, &mut iota),
+                _ => {}
             }
-            _ => Err(invalid(opening.span, "`^` must stand before `(` or `[`")),
         }
+        self.close(TokenKind::CloseList);
+        let span = opening.span.to(self.tokens[self.next - 1].span);
+        let word = Word::new(WordKind::Register(Access::Direct), Word::LIST, span);
+        Word { counted: Some(count), bracketed: true, ..word }
     }
 }
 

@@ -8,6 +8,7 @@ use crate::diagnostic::{Finding, Rule};
 use crate::ir::{Access, BodyKind, Operand, Set, arity};
 use crate::isa::{Op, Support};
 use crate::source::Span;
+use crate::syntax::SetName;
 
 /// A spelling of the language. It decides only what the few ambiguous lines mean: the mnemonics
 /// of both are always accepted.
@@ -80,6 +81,24 @@ pub const OLD_SPELLINGS: &[OldSpelling] = &[
 /// Every mnemonic of either spelling.
 pub fn mnemonics<'a>() -> impl Iterator<Item = &'a str> {
     Op::ALL.iter().map(|op| op.mnemonic()).chain(OLD_SPELLINGS.iter().map(|old| old.mnemonic))
+}
+
+/// The instruction whose operands a mnemonic of either spelling takes.
+pub fn operation(mnemonic: &str) -> Option<Op> {
+    let old = || OLD_SPELLINGS.iter().find(|old| old.mnemonic == mnemonic);
+    Op::from_mnemonic(mnemonic).or_else(|| Some(old()?.parsed_as))
+}
+
+/// The set that a word names.
+#[inline(always)]
+pub(super) fn set_of(name: SetName) -> Set {
+    match name {
+        SetName::Local | SetName::Current => Set::Local,
+        SetName::Static => Set::Static,
+        SetName::Global => Set::Global,
+        SetName::Arguments => Set::Arguments,
+        SetName::Parameters => Set::Parameters,
+    }
 }
 
 /// How the operands of an old mnemonic differ from those that they were parsed as.
@@ -182,6 +201,12 @@ impl Evidence {
         self.allocates |= op == Op::AllocateRegisters;
         self.old |= op.row().support == Support::Removed;
         self.new |= is_newer_than_2017(op);
+    }
+
+    #[inline(always)]
+    pub fn saw_set(&mut self, set: SetName) {
+        self.old |= set == SetName::Current;
+        self.new |= matches!(set, SetName::Arguments | SetName::Parameters);
     }
 
     pub fn merge(&mut self, other: Self) {

@@ -3,22 +3,16 @@
 use super::Result;
 use super::body::Scope;
 use super::brackets::{Phrase, Word, WordKind};
-use super::dialect::{self, OLD_SPELLINGS, Rewrite};
-use super::items::{Lowerer, intended};
+use super::dialect::{self, OLD_SPELLINGS, Rewrite, set_of};
+use super::index::{Namespace, Usage};
+use super::items::Lowerer;
 use super::{literals, names};
 use crate::diagnostic::{Finding, Rule};
 use crate::ir::escape::Escapes;
 use crate::ir::{Access, Instruction, Operand, Register, Set};
 use crate::isa::{DefaultSet, Form, MAX_OPERANDS, Omitted, Op, Param, Support};
 use crate::source::Span;
-
-/// An operand as it was written: a word and, after a register, perhaps a set.
-#[derive(Clone, Copy)]
-struct Written<'a, 'w> {
-    word: &'a Word<'w>,
-    set: Option<Set>,
-    span: Span,
-}
+use crate::syntax::{SetName, closest_directive};
 
 /// The operands lowered so far.
 pub(super) struct Operands {
@@ -49,19 +43,6 @@ impl<'s> Lowerer<'s> {
         words: &[Word<'_>],
         scope: &mut Scope<'_, 's>,
     ) -> Result<()> {
-        let outcome = self.try_instruction(phrase, words, scope);
-        if outcome.is_err() {
-            scope.jumps.abandon(scope.code.len());
-        }
-        outcome
-    }
-
-    fn try_instruction(
-        &mut self,
-        phrase: &Phrase,
-        words: &[Word<'_>],
-        scope: &mut Scope<'_, 's>,
-    ) -> Result<()> {
         let (mnemonic, mut rest) = (&words[0], &words[1..]);
         let (mut op, rewrite) = self.operation(mnemonic, scope)?;
         if let Some(Rewrite::Ress) = rewrite {
@@ -76,8 +57,7 @@ impl<'s> Lowerer<'s> {
         self.operands(op, mnemonic, rest, phrase.span, &mut operands, scope).map_err(
             |finding| {
                 if finding.rule == Rule::InvalidOperand && finding.help.is_none() {
-                    let form = op.row().to_string().replacen(op.mnemonic(), mnemonic.text, 1);
-                    Box::new(finding.help(format!("the form is `{form}`")))
+                    Box::new(finding.help(form(op, mnemonic)))
                 } else {
                     finding
                 }
@@ -109,14 +89,6 @@ impl<'s> Lowerer<'s> {
         scope: &mut Scope<'_, 's>,
     ) -> Result<(Op, Option<Rewrite>)> {
         let name = mnemonic.text;
-        if mnemonic.kind != WordKind::Bare {
-            return Err(Finding::new(
-                Rule::InvalidSyntax,
-                mnemonic.span,
-                format!("expected an instruction, but found `{name}`"),
-            )
-            .into());
-        }
         if let Some(op) = Op::from_mnemonic(name) {
             if op.row().support == Support::Reserved {
                 let message = format!("`{op}` has an opcode, but the kernel does not implement it");
@@ -131,21 +103,69 @@ impl<'s> Lowerer<'s> {
             self.out.evidence.old = true;
             return Ok((old.parsed_as, Some(old.rewrite)));
         }
-        let suggestion = match name.strip_suffix(':') {
-            Some(label) => {
-                Some(intended(&format!(".{name}")).map_or(format!(".mark: {label}"), Into::into))
-            }
-            None => scope.suggester.closest(name, dialect::mnemonics()).map(Into::into),
-        };
-        let finding = Finding::new(
-            Rule::UnknownInstruction,
-            mnemonic.span,
-            format!("unknown instruction `{name}`"),
-        );
-        Err(finding.suggest(suggestion.as_deref()).into())
+        Err(unknown_instruction(mnemonic, scope))
     }
 
     fn operands(
+        &mut self,
+        op: Op,
+        mnemonic: &Word<'_>,
+        mut words: &[Word<'_>],
+        span: Span,
+        operands: &mut Operands,
+        scope: &mut Scope<'_, 's>,
+    ) -> Result<()> {
+        let params = op.row().params;
+        if let [.., before, last] = words
+            && last.kind == WordKind::Bare
+            && before.set.is_some()
+            && SetName::spelt(last.text.as_bytes()).is_some()
+        {
+            self.warn_of_second_set(before, last);
+            words = &words[..words.len() - 1];
+        }
+        if let (Op::Frame, [_, hint @ Word { kind: WordKind::Register(_), .. }, rest @ ..]) =
+            (op, words)
+        {
+            // The callee's register count, which the kernel no longer reads.
+            let hint = self.count(mnemonic, &params[0], hint, scope)?;
+            self.out.evidence.largest_frame_hint = self.out.evidence.largest_frame_hint.max(hint);
+            self.operands(op, mnemonic, &words[..1], span, operands, scope)?;
+            self.warn_of_surplus(op, mnemonic, rest);
+            return Ok(());
+        }
+        if words.len() > params.len() {
+            return self.operands_with_surplus(op, mnemonic, words, span, operands, scope);
+        }
+
+        let is_optional = |param: &&Param| param.omitted != Omitted::Required;
+        let is_short = words.len() < params.len();
+        let mut written = words.iter();
+        for (position, param) in params.iter().enumerate() {
+            // The operands left out are the last of those that may be.
+            let is_omitted = is_short
+                && is_optional(&param)
+                && params[position..].iter().filter(is_optional).count()
+                    <= params.len() - position - written.len();
+            let word = if is_omitted {
+                None
+            } else {
+                Some(written.next().ok_or_else(|| missing(mnemonic, param, span))?)
+            };
+            match word {
+                Some(word) if !is_optional(&param) || !word.is("default") => {
+                    let value = self.operand(mnemonic, param, word, operands, scope)?;
+                    operands.push(value, word.extent());
+                }
+                _ => self.supply(param, operands, span, scope),
+            }
+        }
+        Ok(())
+    }
+
+    /// The reference drops what follows the last operand, and its users' files rely on that.
+    #[cold]
+    fn operands_with_surplus(
         &mut self,
         op: Op,
         mnemonic: &Word<'_>,
@@ -155,109 +175,57 @@ impl<'s> Lowerer<'s> {
         scope: &mut Scope<'_, 's>,
     ) -> Result<()> {
         let params = op.row().params;
-        let mut written = [None; MAX_OPERANDS + 1];
-        let mut count = self.group(words, &mut written);
-        if let (Op::Frame, 2, Some(hint)) = (op, count, written[1]) {
-            // The callee's register count, which the kernel no longer reads.
-            let hint = self.count(mnemonic, &params[0], hint, scope)?;
-            self.out.evidence.largest_frame_hint = self.out.evidence.largest_frame_hint.max(hint);
-            count = 1;
+        let (expected, surplus) = words.split_at(params.len());
+        let Some((word, set)) = misspelt_set(words, scope) else {
+            self.operands(op, mnemonic, expected, span, operands, scope)?;
+            self.warn_of_surplus(op, mnemonic, surplus);
+            return Ok(());
+        };
+        let finding = |rule| {
+            Finding::new(rule, word.span, format!("`{}` is not a register set", word.text))
+                .suggest(Some(set))
+        };
+        // Only there does the reference drop the word, and use the first operand's set.
+        let takes_first_set = params.last().is_some_and(|it| it.default_set == DefaultSet::OfFirst);
+        if !takes_first_set || word.span != surplus[0].span {
+            return Err(finding(Rule::InvalidOperand).into());
         }
-        if let Some(extra) = written[params.len()].filter(|_| count > params.len()) {
-            let message = format!("`{}` has one operand too many", mnemonic.text);
-            let finding = Finding::new(Rule::InvalidOperand, extra.span, message);
-            let sets = Set::ALL.map(Set::name);
-            let misspelt_set = words
-                .iter()
-                .find_map(|word| Some((word, scope.suggester.closest(word.text, sets)?)));
-            return Err(Box::new(match misspelt_set {
-                Some((word, set)) if word.kind == WordKind::Bare => Finding::new(
-                    Rule::InvalidOperand,
-                    word.span,
-                    format!("`{}` is not a register set", word.text),
-                )
-                .suggest(Some(set)),
-                _ => finding,
-            }));
-        }
-
-        let is_optional = |param: &&Param| param.omitted != Omitted::Required;
-        let mut written = written[..count].iter().flatten();
-        for (position, param) in params.iter().enumerate() {
-            // The operands left out are the last of those that may be.
-            let is_omitted = count < params.len()
-                && is_optional(&param)
-                && params[position..].iter().filter(is_optional).count()
-                    <= params.len() - position - written.clone().count();
-            let operand = if is_omitted {
-                None
-            } else {
-                Some(written.next().ok_or_else(|| missing(mnemonic, param, span))?)
-            };
-            match operand {
-                Some(&operand) if !is_optional(&param) || !operand.word.is("default") => {
-                    let value = self.operand(mnemonic, param, operand, operands, scope)?;
-                    operands.push(value, operand.span);
-                }
-                _ => self.supply(param, operands, span, scope),
-            }
-        }
+        self.operands(op, mnemonic, expected, span, operands, scope)?;
+        self.report(finding(Rule::MisleadingLiteral));
         Ok(())
     }
 
-    /// Pairs registers with their sets. Returns how many operands there are, up to one too many.
-    #[inline(always)]
-    fn group<'a, 'w>(
-        &mut self,
-        mut words: &'a [Word<'w>],
-        written: &mut [Option<Written<'a, 'w>>],
-    ) -> usize {
-        let mut count = 0;
-        while let ([word, rest @ ..], Some(slot)) = (words, written.get_mut(count)) {
-            let set = match (word.kind, rest.first()) {
-                (WordKind::Register(_), Some(next)) => self.set_named(next),
-                (_, Some(next)) if word.bracketed => self.set_named(next),
-                _ => None,
-            };
-            let span = if set.is_some() && !word.bracketed {
-                word.span.to(rest[0].span)
-            } else {
-                word.span
-            };
-            *slot = Some(Written { word, set, span });
-            words = &rest[usize::from(set.is_some())..];
-            count += 1;
-            // The reference drops it, and its users' files have it.
-            if let (Some(_), [second_set]) = (set, words)
-                && self.set_named(second_set).is_some()
-            {
-                let message = format!("the second register set, `{}`, is ignored", second_set.text);
-                let finding = Finding::new(Rule::MisleadingLiteral, second_set.span, message)
-                    .help("remove it");
-                let repeat = Span { start: rest[0].span.end, ..second_set.span };
-                self.report(if rest[0].text == second_set.text {
-                    finding.fix(repeat, "")
-                } else {
-                    finding
-                });
-                break;
-            }
-        }
-        count
+    fn warn_of_surplus(&mut self, op: Op, mnemonic: &Word<'_>, surplus: &[Word<'_>]) {
+        let (Some(first), Some(last)) = (surplus.first(), surplus.last()) else { return };
+        let span = first.extent().to(last.extent());
+        let message = match surplus.len() {
+            1 => format!("`{}` has one operand too many, which is ignored", mnemonic.text),
+            n => format!("`{}` has {n} operands too many, which are ignored", mnemonic.text),
+        };
+        let finding = Finding::new(Rule::MisleadingLiteral, span, message).help(form(op, mnemonic));
+        // A bracket runs, an `iota` counts, and an aside between two operands has its effect.
+        let is_inert = surplus.iter().all(|word| !word.bracketed && word.counted.is_none())
+            && !["[[", ".iota:"].iter().any(|aside| self.text[span.range()].contains(aside));
+        self.report(if is_inert {
+            finding.fix(self.with_blanks_before(span), "")
+        } else {
+            finding
+        });
     }
 
-    #[inline(always)]
-    fn set_named(&mut self, word: &Word<'_>) -> Option<Set> {
-        if word.is("local") {
-            return Some(Set::Local);
-        }
-        if word.is("current") {
-            self.out.evidence.old = true;
-            return Some(Set::Local);
-        }
-        let set = Set::ALL.into_iter().find(|set| word.is(set.name()))?;
-        self.out.evidence.new |= matches!(set, Set::Arguments | Set::Parameters);
-        Some(set)
+    #[cold]
+    fn warn_of_second_set(&mut self, register: &Word<'_>, second: &Word<'_>) {
+        let message = format!("the second register set, `{}`, is ignored", second.text);
+        let finding = Finding::new(Rule::MisleadingLiteral, second.span, message).help("remove it");
+        // Of two different sets, either may be the one that was meant.
+        let is_repeat = register.set == SetName::spelt(second.text.as_bytes());
+        let repeat = self.with_blanks_before(second.span);
+        self.report(if is_repeat { finding.fix(repeat, "") } else { finding });
+    }
+
+    fn with_blanks_before(&self, span: Span) -> Span {
+        let before = self.text[..span.start as usize].trim_end_matches([' ', '\t']);
+        Span { start: before.len() as u32, ..span }
     }
 
     fn supply(
@@ -286,16 +254,18 @@ impl<'s> Lowerer<'s> {
         operands.push(operand, span);
     }
 
-    #[inline]
+    #[inline(always)]
     fn operand(
         &mut self,
         mnemonic: &Word<'_>,
         param: &Param,
-        written: Written<'_, '_>,
+        word: &Word<'_>,
         earlier: &Operands,
         scope: &mut Scope<'_, 's>,
     ) -> Result<Operand> {
-        let word = written.word;
+        if let Some(set) = word.set {
+            self.out.evidence.saw_set(set);
+        }
         // `(.name: 1 x)` stands for a number without a sigil.
         let kind = match word.kind {
             WordKind::Bare
@@ -310,22 +280,18 @@ impl<'s> Lowerer<'s> {
             (form, WordKind::Register(access))
                 if form.takes_register() || form == Form::Allocation =>
             {
-                let index = self.registers.index(word, scope.suggester)?;
-                Register {
-                    access,
-                    set: written.set.unwrap_or_else(|| earlier.default_set(param)),
-                    index,
-                }
-                .into()
+                let index = self.register_index(word, scope)?;
+                let set = word.set.map_or_else(|| earlier.default_set(param), set_of);
+                Register { access, set, index }.into()
             }
-            (Form::Count | Form::Slot { .. }, _) => Operand::Count(self.count(
-                mnemonic,
-                param,
-                Written { word: &Word { kind, ..*word }, ..written },
-                scope,
-            )?),
+            (Form::Count | Form::Slot { .. }, _) => {
+                let mut word = *word;
+                word.kind = kind;
+                Operand::Count(self.count(mnemonic, param, &word, scope)?)
+            }
             (Form::RegisterOrVoid, WordKind::Bare) if word.text == "void" => Operand::Void,
             (Form::Target, WordKind::Bare) => {
+                self.mention(word, Namespace::Mark(scope.header.name_span), Usage::Reference);
                 let target = scope.jumps.target(word, scope.code.len(), earlier.count)?;
                 self.out.module.has_offset_targets |= matches!(target, Operand::Offset(_));
                 target
@@ -336,17 +302,23 @@ impl<'s> Lowerer<'s> {
         })
     }
 
+    #[inline(always)]
+    fn register_index(&mut self, word: &Word<'_>, scope: &mut Scope<'_, 's>) -> Result<u16> {
+        self.mention(word, Namespace::Register(self.registers.owner), Usage::Reference);
+        self.registers.index(word, scope.suggester)
+    }
+
     fn count(
         &mut self,
         mnemonic: &Word<'_>,
         param: &Param,
-        Written { word, .. }: Written<'_, '_>,
+        word: &Word<'_>,
         scope: &mut Scope<'_, 's>,
     ) -> Result<u16> {
         let WordKind::Register(access) = word.kind else {
             return Err(wrong_form(mnemonic, param, word));
         };
-        let count = self.registers.index(word, scope.suggester)?;
+        let count = self.register_index(word, scope)?;
         let is_as_encoded =
             (param.form, access) == (Form::Slot { marked_indirect: true }, Access::Indirect);
         if access != Access::Direct && !is_as_encoded {
@@ -395,10 +367,15 @@ impl<'s> Lowerer<'s> {
             Form::Function | Form::FunctionOrRegister | Form::MethodOrRegister
                 if word.text != "void" =>
             {
+                self.mention(word, Namespace::Function, Usage::Reference);
                 Some(names::check_function(word).map(|()| self.name(word.text)))
             }
-            Form::Block => Some(names::check_block(word).map(|()| self.name(word.text))),
+            Form::Block => {
+                self.mention(word, Namespace::Block, Usage::Reference);
+                Some(names::check_block(word).map(|()| self.name(word.text)))
+            }
             Form::Module => {
+                self.mention(word, Namespace::Module, Usage::Reference);
                 Some(names::check_module(word.text, word.span).map(|()| self.name(word.text)))
             }
             Form::Name => Some(Ok(self.name(word.text))),
@@ -433,6 +410,37 @@ impl<'s> Lowerer<'s> {
     fn name(&mut self, text: &str) -> Operand {
         Operand::Name(self.out.module.symbols.intern(text))
     }
+}
+
+fn form(op: Op, mnemonic: &Word<'_>) -> String {
+    format!("the form is `{}`", op.row().to_string().replacen(op.mnemonic(), mnemonic.text, 1))
+}
+
+/// A word that follows a register without a set, and the set that it is like.
+pub(super) fn misspelt_set<'a, 'w>(
+    operands: &'a [Word<'w>],
+    scope: &mut Scope<'_, '_>,
+) -> Option<(&'a Word<'w>, &'static str)> {
+    operands.iter().zip(operands.iter().skip(1)).find_map(|(register, word)| {
+        let lacks_set = matches!(register.kind, WordKind::Register(_)) && register.set.is_none();
+        (lacks_set && word.kind == WordKind::Bare).then_some(())?;
+        Some((word, scope.suggester.closest(word.text, Set::ALL.map(Set::name))?))
+    })
+}
+
+#[cold]
+fn unknown_instruction(mnemonic: &Word<'_>, scope: &mut Scope<'_, '_>) -> Box<Finding> {
+    let name = mnemonic.text;
+    let suggestion = match name.strip_suffix(':') {
+        Some(label) => Some(
+            closest_directive(&format!(".{name}")).map_or(format!(".mark: {label}"), Into::into),
+        ),
+        None => scope.suggester.closest(name, dialect::mnemonics()).map(Into::into),
+    };
+    let message = format!("unknown instruction `{name}`");
+    Finding::new(Rule::UnknownInstruction, mnemonic.span, message)
+        .suggest(suggestion.as_deref())
+        .into()
 }
 
 #[cold]

@@ -1,21 +1,19 @@
 //! The top level of a file: definitions, declarations and metadata.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::Result;
 use super::body::Draft;
 use super::brackets::{Expansion, Phrase, Word, WordKind, attribute_names};
 use super::dialect::Evidence;
+use super::index::{Index, Namespace, Usage};
 use super::names::{self, RegisterNames};
+use super::{MAX_ERRORS, Result};
 use crate::diagnostic::{Finding, Rule, closest};
 use crate::ir::escape::{self, Escapes};
 use crate::ir::{BodyKind, Declaration, Declared, Module};
 use crate::source::Span;
-use crate::syntax::{Parser, Token, TokenKind};
-
-const TOP_LEVEL_DIRECTIVES: [&str; 7] =
-    [".function:", ".closure:", ".block:", ".signature:", ".bsignature:", ".info:", ".import:"];
-const BODY_DIRECTIVES: [&str; 5] = [".end", ".name:", ".mark:", ".iota:", ".unused:"];
+use crate::syntax::{self, Directive, Parser, Token, TokenKind};
 
 /// What one stretch of a file lowers to.
 #[derive(Debug, Default)]
@@ -23,20 +21,25 @@ pub(super) struct Fragment {
     pub module: Module,
     pub findings: Vec<Finding>,
     pub evidence: Evidence,
+    /// Its names, if they are to be recorded.
+    pub index: Option<Index>,
     /// The offset at which lowering stopped.
     pub end: usize,
 }
 
 impl Fragment {
-    /// Lowers the items that start within `range`, however far the last one reaches.
-    pub fn lower(text: &str, range: Range<usize>) -> Self {
+    /// Adds the items that start within `range`, however far the last one reaches.
+    ///
+    /// It stops early once the file's `errors`, which it adds to, are too many.
+    pub fn lower(self, text: &str, range: Range<usize>, errors: &AtomicUsize) -> Self {
         let mut lowerer = Lowerer {
             text,
             parser: Parser::new(text, range.start),
             tokens: Vec::new(),
             registers: RegisterNames::default(),
             spare_drafts: Vec::new(),
-            out: Self::default(),
+            errors,
+            out: self,
         };
         lowerer.items(range.end);
         Self { end: lowerer.parser.position(), ..lowerer.out }
@@ -59,6 +62,7 @@ pub(super) struct Lowerer<'s> {
     pub registers: RegisterNames<'s>,
     /// Buffers for the next bodies to reuse.
     pub spare_drafts: Vec<Draft<'s>>,
+    errors: &'s AtomicUsize,
     pub out: Fragment,
 }
 
@@ -73,19 +77,18 @@ pub(super) struct Header<'a> {
 }
 
 impl<'s> Lowerer<'s> {
+    #[cold]
     pub fn report(&mut self, finding: impl Into<Box<Finding>>) {
-        self.out.findings.push(*finding.into());
+        let finding = *finding.into();
+        if finding.is_error() && self.errors.fetch_add(1, Ordering::Relaxed) >= MAX_ERRORS {
+            self.parser = Parser::new(self.text, self.text.len());
+        }
+        self.out.findings.push(finding);
     }
 
     /// Reports the error, if there is one.
     pub fn recover<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|finding| self.report(finding)).ok()
-    }
-
-    /// The directive that starts the current statement, if one does.
-    pub fn leading_directive(&self) -> Option<(&'s str, Span)> {
-        let token = self.tokens.first().filter(|token| token.kind == TokenKind::Directive)?;
-        Some((&self.text[token.span.range()], token.span))
     }
 
     fn items(&mut self, end: usize) {
@@ -94,73 +97,78 @@ impl<'s> Lowerer<'s> {
         let mut astray = false;
         while self.parser.position() < end {
             let parsed = self.parser.statement(&mut self.tokens);
-            let directive =
-                self.leading_directive().map(|(written, span)| (written, span, intended(written)));
-            match directive {
-                Some((written, span, Some(meant))) if TOP_LEVEL_DIRECTIVES.contains(&meant) => {
-                    astray = false;
-                    if written != meant {
-                        self.report(unknown_directive(written, span));
-                    }
-                    let expanded =
-                        parsed.and_then(|()| expansion.expand(self.text, &self.tokens, &mut 0));
-                    let outcome = expanded.and_then(|()| self.item(meant, &expansion));
-                    if self.recover(outcome).is_none() {
-                        astray = body_kind(meant).is_some();
-                    }
+            match syntax::leading_directive(&self.tokens) {
+                Some(directive) if directive.is_top_level() => {
+                    let is_whole = self.recover(parsed).is_some();
+                    expansion.expand(self.text, &self.tokens, &mut 0);
+                    astray = !self.item(directive, &expansion, is_whole) && directive.opens_body();
                 }
-                _ if parsed.is_ok() && self.tokens.is_empty() => {}
-                _ if astray => astray = !matches!(directive, Some((".end", ..))),
-                _ => {
-                    astray = !matches!(directive, Some((".end", ..)));
-                    let finding = parsed.err().unwrap_or_else(|| self.outside_body().into());
-                    self.report(finding);
+                _ if parsed.is_ok()
+                    && self.tokens.iter().all(|it| it.kind == TokenKind::Comment) => {}
+                directive => {
+                    if !astray {
+                        let finding = parsed.err().unwrap_or_else(|| self.outside_body().into());
+                        self.report(finding);
+                    }
+                    astray = directive != Some(Directive::End);
                 }
             }
         }
     }
 
     fn outside_body(&self) -> Finding {
-        let span = self.tokens[0].span;
-        match self.leading_directive() {
-            Some((".end", _)) => {
-                Finding::new(Rule::InvalidSyntax, span, "this `.end` closes nothing")
-            }
-            Some((written, _)) if !BODY_DIRECTIVES.contains(&written) => {
-                unknown_directive(written, span)
-            }
-            _ => Finding::new(
-                Rule::InvalidSyntax,
-                span,
-                "this line stands outside any function or block",
-            )
-            .help("put it between `.function: name/0` and `.end`"),
+        let Token { kind, span } = self.tokens[0];
+        if kind == TokenKind::Directive(Directive::End) {
+            return Finding::new(Rule::InvalidSyntax, span, "this `.end` closes nothing");
         }
+        Finding::new(Rule::InvalidSyntax, span, "this line stands outside any function or block")
+            .help("put it between `.function: name/0` and `.end`")
     }
 
-    fn item(&mut self, directive: &str, expansion: &Expansion<'s>) -> Result<()> {
-        let [phrase] = &expansion.phrases[..] else {
-            let message = format!("`{directive}` takes no brackets");
-            return Err(Finding::new(Rule::InvalidSyntax, self.tokens[0].span, message).into());
+    /// Lowers a top-level directive, and its body if it has one. Returns whether it had a name.
+    ///
+    /// Unless the statement `is_whole`, its mistake has been reported, and no other will be.
+    fn item(&mut self, directive: Directive, expansion: &Expansion<'s>, is_whole: bool) -> bool {
+        let [phrase] = &expansion.phrases[..] else { return false };
+        let [_, name @ Word { kind: WordKind::Bare, .. }, rest @ ..] = &expansion.words[..] else {
+            return false;
         };
-        let words = &expansion.words[1..];
-        if directive == ".info:" {
-            return self.info(phrase, words);
-        }
-        let name = only_name(directive, phrase, words)?;
-        let kind = match (directive, body_kind(directive)) {
-            (_, Some(kind)) => {
-                let header = self.header(kind, name, name.text, phrase);
-                self.registers.clear();
+        let declared = match (directive, rest) {
+            (Directive::Function | Directive::Closure | Directive::Block, _) => {
+                let (kind, namespace) = match directive {
+                    Directive::Function => (BodyKind::Function, Namespace::Function),
+                    Directive::Closure => (BodyKind::Closure, Namespace::Function),
+                    _ => (BodyKind::Block, Namespace::Block),
+                };
+                self.mention(name, namespace, Usage::Definition);
+                let header = self.header(kind, name, name.text, phrase, is_whole);
+                self.registers.start(name.span);
                 self.body(&header, 0);
-                return Ok(());
+                return true;
             }
-            (".signature:", _) => names::check_function(name).map(|()| Declared::Function)?,
-            (".bsignature:", _) => names::check_block(name).map(|()| Declared::Block)?,
-            _ => names::check_module(name.text, name.span).and_then(|()| self.linkage(phrase))?,
+            (Directive::Info, [value]) if is_whole => self.info(name, value).map(|()| None),
+            (Directive::Signature, _) => {
+                self.mention(name, Namespace::Function, Usage::Declaration);
+                names::check_function(name).map(|()| Some(Declared::Function))
+            }
+            (Directive::BlockSignature, _) => {
+                self.mention(name, Namespace::Block, Usage::Declaration);
+                names::check_block(name).map(|()| Some(Declared::Block))
+            }
+            (Directive::Import, _) => {
+                self.mention(name, Namespace::Module, Usage::Reference);
+                names::check_module(name.text, name.span)
+                    .and_then(|()| self.linkage(phrase))
+                    .map(Some)
+            }
+            _ => Ok(None),
         };
-        self.declare(kind, name.text, name.span);
-        Ok(())
+        match declared {
+            Ok(Some(kind)) => self.declare(kind, name.text, name.span),
+            Err(finding) if is_whole => self.report(finding),
+            _ => {}
+        }
+        true
     }
 
     fn declare(&mut self, kind: Declared, name: &str, span: Span) {
@@ -178,13 +186,14 @@ impl<'s> Lowerer<'s> {
         word: &Word<'_>,
         name: &'a str,
         phrase: &Phrase,
+        is_whole: bool,
     ) -> Header<'a> {
         let valid = if kind == BodyKind::Block {
             names::check_block(word)
         } else {
             names::check_function(word)
         };
-        let broken = self.recover(valid).is_none();
+        let broken = !is_whole || self.recover(valid).is_none();
         self.attribute(phrase, &["no_sa", "linked"]);
         let exempt = self.has_attribute(phrase, "no_sa");
         if self.has_attribute(phrase, "linked") {
@@ -226,64 +235,11 @@ impl<'s> Lowerer<'s> {
         }
     }
 
-    fn info(&mut self, phrase: &Phrase, words: &[Word<'s>]) -> Result<()> {
-        let [key @ Word { kind: WordKind::Bare, .. }, value @ Word { kind: WordKind::Quoted, .. }] =
-            words
-        else {
-            let message = "`.info:` needs a key and a quoted value";
-            return Err(Finding::new(Rule::InvalidOperand, phrase.span, message).into());
-        };
+    fn info(&mut self, key: &Word<'s>, value: &Word<'s>) -> Result<()> {
         let literal = self.quoted(value, Some(Escapes::Simple))?;
         let value =
             String::from_utf8_lossy(&escape::decode(&literal, Escapes::Simple)).into_owned();
         self.out.module.metadata.entry(key.text.into()).or_insert(value);
         Ok(())
     }
-}
-
-/// The one bare word that follows a directive.
-pub(super) fn only_name<'a, 's>(
-    directive: &str,
-    phrase: &Phrase,
-    words: &'a [Word<'s>],
-) -> Result<&'a Word<'s>> {
-    match words {
-        [name] if name.kind == WordKind::Bare => Ok(name),
-        _ => {
-            let span = words.last().map_or(phrase.span, |word| word.span);
-            Err(Finding::new(
-                Rule::InvalidOperand,
-                span,
-                format!("`{directive}` needs exactly one name"),
-            )
-            .into())
-        }
-    }
-}
-
-pub(super) fn body_kind(directive: &str) -> Option<BodyKind> {
-    match directive {
-        ".function:" => Some(BodyKind::Function),
-        ".closure:" => Some(BodyKind::Closure),
-        ".block:" => Some(BodyKind::Block),
-        _ => None,
-    }
-}
-
-/// The directive that was written, or else the one that was probably meant.
-pub(super) fn intended(written: &str) -> Option<&'static str> {
-    let all = || TOP_LEVEL_DIRECTIVES.into_iter().chain(BODY_DIRECTIVES);
-    all().find(|&directive| directive == written).or_else(|| closest(written, all()))
-}
-
-pub(super) fn unknown_directive(written: &str, span: Span) -> Finding {
-    if TOP_LEVEL_DIRECTIVES.contains(&written) {
-        return Finding::new(
-            Rule::InvalidSyntax,
-            span,
-            format!("`{written}` cannot stand inside a body"),
-        );
-    }
-    Finding::new(Rule::UnknownInstruction, span, format!("unknown directive `{written}`"))
-        .suggest(intended(written))
 }

@@ -1,11 +1,13 @@
 //! Marks, and the jumps that wait for them.
 
 use std::collections::hash_map::Entry;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use super::Result;
 use super::brackets::Word;
+use super::broken::Damage;
 use super::names::{check_plain, recycle};
 use crate::diagnostic::{Finding, Rule, Suggester};
 use crate::ir::{Code, Operand};
@@ -15,7 +17,9 @@ use crate::source::Span;
 #[derive(Debug)]
 enum Destination {
     /// An instruction index, which may lie outside the body.
-    Index(i64),
+    Counted(i64),
+    /// The next instruction, for a target that was left out.
+    Next,
     /// The mark that the operand's span names.
     Mark,
 }
@@ -32,6 +36,8 @@ struct Pending {
 pub(super) struct Jumps<'s> {
     marks: FxHashMap<&'s str, (u32, Span)>,
     pending: Vec<Pending>,
+    /// The instructions of each statement that has several.
+    bracketed: Vec<Range<usize>>,
 }
 
 impl<'s> Jumps<'s> {
@@ -50,6 +56,11 @@ impl<'s> Jumps<'s> {
         }
     }
 
+    /// Notes that one statement became several `instructions`.
+    pub fn bracketed(&mut self, instructions: Range<usize>) {
+        self.bracketed.push(instructions);
+    }
+
     /// The operand for a target, which [`Self::resolve`] fills in later.
     pub fn target(
         &mut self,
@@ -63,14 +74,14 @@ impl<'s> Jumps<'s> {
         };
         let number = || word.text.parse::<i32>().map(i64::from).map_err(|_| malformed());
         let destination = match (word.counted, word.text.as_bytes()) {
-            (Some(index), _) => Destination::Index(index.into()),
+            (Some(index), _) => Destination::Counted(index.into()),
             (_, [b'0', b'x', ..]) => {
                 return u32::from_str_radix(&word.text[2..], 16)
                     .map(Operand::Offset)
                     .map_err(|_| malformed());
             }
-            (_, [b'+' | b'-', ..]) => Destination::Index(instruction as i64 + number()?),
-            (_, digits) if digits.iter().all(u8::is_ascii_digit) => Destination::Index(number()?),
+            (_, [b'+' | b'-', ..]) => Destination::Counted(instruction as i64 + number()?),
+            (_, digits) if digits.iter().all(u8::is_ascii_digit) => Destination::Counted(number()?),
             _ => Destination::Mark,
         };
         self.pending.push(Pending { instruction, position, destination });
@@ -79,11 +90,7 @@ impl<'s> Jumps<'s> {
 
     /// The operand for a target that was left out.
     pub fn next(&mut self, instruction: usize, position: usize) -> Operand {
-        self.pending.push(Pending {
-            instruction,
-            position,
-            destination: Destination::Index(instruction as i64 + 1),
-        });
+        self.pending.push(Pending { instruction, position, destination: Destination::Next });
         Operand::Target(0)
     }
 
@@ -92,52 +99,72 @@ impl<'s> Jumps<'s> {
         while self.pending.pop_if(|pending| pending.instruction == instruction).is_some() {}
     }
 
-    /// Fills in every target and starts afresh. Returns whether all were valid.
-    ///
-    /// Unless the code is `complete`, its indexes are not those that the author counted.
+    /// Fills in every target and starts afresh. One that is not known hides the body's flow.
     pub fn resolve(
         &mut self,
         text: &str,
         code: &mut Code,
-        complete: bool,
+        damage: &mut Damage,
         findings: &mut Vec<Finding>,
-    ) -> bool {
+    ) {
         let mut suggester = Suggester::among(self.marks.len());
-        let mut valid = true;
-        for Pending { instruction, position, destination } in self.pending.drain(..) {
+        let is_intact = damage.is_none();
+        for Pending { instruction, position, destination } in &self.pending {
+            let (instruction, position) = (*instruction, *position);
             let span = code.at(instruction).operand_spans[position];
-            let index = match destination {
-                Destination::Index(index) => Ok(index),
-                Destination::Mark => {
-                    let name = &text[span.range()];
-                    self.marks.get(name).map(|&(index, _)| index.into()).ok_or_else(|| {
-                        Finding::new(
-                            Rule::UndefinedName,
-                            span,
-                            format!("this body has no mark `{name}`"),
-                        )
-                        .suggest(suggester.closest(name, self.marks.keys().copied()))
-                    })
+            let index = match *destination {
+                Destination::Counted(index) => {
+                    damage.hides_flow |= damage.hides_count;
+                    Ok(index)
                 }
+                Destination::Next => Ok(instruction as i64 + 1),
+                Destination::Mark => self.marked(&text[span.range()], span, &mut suggester),
             };
-            let outcome = match index {
-                Ok(_) if !complete => continue,
-                Ok(index) => check_range(index, instruction, code, span),
-                Err(finding) => Err(finding.into()),
-            };
-            match outcome {
-                Ok(index) => code.set_operand(instruction, position, Operand::Target(index)),
-                Err(finding) => {
+            match index.map(|index| check_range(index, instruction, code, span)) {
+                Ok(Ok(index)) => {
+                    code.set_operand(instruction, position, Operand::Target(index));
+                    if is_intact && matches!(destination, Destination::Counted(_)) {
+                        findings.extend(self.lands_inside(index as usize, code, span));
+                    }
+                }
+                // With a line missing, the indexes need not be those that the author counted.
+                Ok(Err(_)) if !is_intact => damage.hides_flow = true,
+                Ok(Err(finding)) | Err(finding) => {
                     findings.push(*finding);
-                    valid = false;
+                    damage.hides_flow = true;
                 }
             }
-            if valid && position == 2 {
+            if position == 2 && damage.is_none() {
                 findings.extend(useless_branch(code, instruction));
             }
         }
+        self.pending.clear();
+        self.bracketed.clear();
         recycle(&mut self.marks);
-        valid
+    }
+
+    fn marked(&self, name: &str, span: Span, suggester: &mut Suggester) -> Result<i64> {
+        self.marks.get(name).map(|&(index, _)| index.into()).ok_or_else(|| {
+            Finding::new(Rule::UndefinedName, span, format!("this body has no mark `{name}`"))
+                .suggest(suggester.closest(name, self.marks.keys().copied()))
+                .into()
+        })
+    }
+
+    /// Warns of a count that leads to a part of a statement, which is most often a miscount.
+    fn lands_inside(&self, target: usize, code: &Code, span: Span) -> Option<Finding> {
+        let following = self.bracketed.partition_point(|range| range.end <= target);
+        let range = self.bracketed.get(following).filter(|it| it.start < target)?;
+        let (skipped, landing) = (code.at(range.start), code.at(target));
+        let message = format!(
+            "this jump lands on the `{}` of a bracketed statement, and skips its `{}`",
+            landing.op, skipped.op
+        );
+        let finding = Finding::new(Rule::MisleadingLiteral, span, message)
+            .related(landing.span, "it lands here")
+            .note("each instruction in brackets counts as one")
+            .help("put a `.mark:` before the statement, and jump to that");
+        Some(finding)
     }
 }
 

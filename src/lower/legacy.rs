@@ -92,7 +92,7 @@ pub(super) fn settle_dialect(
                 .help("pass `--dialect 2017` or `--dialect current`")
             }));
         }
-        if is_old && module[id].origin != Origin::Broken {
+        if is_old && module[id].has_known_flow() {
             let movable = if blocks_read_parameters {
                 FxHashSet::default()
             } else {
@@ -203,10 +203,10 @@ fn rewrite(
     movable: &FxHashSet<usize>,
     findings: &mut Vec<Finding>,
 ) {
-    let old = std::mem::take(module.code_mut(id));
+    let old = module[id].clone();
     let mut differences = differences.iter().peekable();
     let symbols = &mut module.symbols;
-    let new = old.rewritten(|index, instruction, new| {
+    let new = old.rewritten(Code::default(), |index, instruction, new| {
         let Instruction { operands, span, .. } = instruction;
         match differences.next_if(|(at, _)| *at == index).map(|&(_, difference)| difference) {
             None if movable.contains(&index) => {
@@ -242,7 +242,7 @@ fn rewrite(
             }
         }
     });
-    *module.code_mut(id) = new;
+    module.replace(id, new);
 }
 
 /// The text as 2017 read it: a numeric escape just loses its backslash.

@@ -7,7 +7,9 @@
 mod allocation;
 mod body;
 mod brackets;
+mod broken;
 mod dialect;
+mod index;
 mod instruction;
 mod items;
 mod jumps;
@@ -16,15 +18,24 @@ mod literals;
 mod names;
 mod spelling;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use rayon::prelude::*;
 
-pub use self::dialect::{Dialect, OLD_SPELLINGS, OldSpelling, is_newer_than_2017, mnemonics};
+pub use self::dialect::{
+    Dialect, OLD_SPELLINGS, OldSpelling, is_newer_than_2017, mnemonics, operation,
+};
+pub use self::index::{Definition, Index, Mention, Namespace, Usage};
 use self::items::Fragment;
 pub use self::legacy::CHANGED_MEANINGS;
-pub use self::spelling::{is_valid_name, is_valid_text};
+pub use self::spelling::{is_valid_local_name, is_valid_name, is_valid_text};
 use crate::diagnostic::{Finding, Rule};
 use crate::ir::Module;
 use crate::source::{MAX_SOURCE_BYTES, Source, Span};
+use crate::syntax;
+
+/// Lowering gives up on a file with more errors than this.
+pub const MAX_ERRORS: usize = 10_000;
 
 /// A file is lowered in pieces of about this size, in parallel.
 const PIECE_BYTES: usize = 256 << 10;
@@ -34,7 +45,8 @@ type Result<T> = std::result::Result<T, Box<Finding>>;
 
 /// Lowers a source as far as it can, in the given dialect or the one that the text suggests.
 ///
-/// Returns `None` if the file could not be read as text at all.
+/// Returns `None` if nothing can be made of the file: it is not text, has a merge conflict, or is
+/// past a limit.
 pub fn lower(
     source: &Source,
     dialect: Option<Dialect>,
@@ -46,12 +58,39 @@ pub fn lower(
     }
     let Fragment { mut module, findings: found, evidence, .. } =
         lower_pieces(source.text(), PIECE_BYTES);
+    if found.iter().any(Finding::is_error) {
+        // Both sides of a conflict were lowered, so the other findings mean little.
+        let conflicts = syntax::merge_conflicts(source.text());
+        if !conflicts.is_empty() {
+            findings.extend(conflicts);
+            return None;
+        }
+        let mut errors = found.iter().enumerate().filter(|(_, finding)| finding.is_error());
+        if let Some((kept, next)) = errors.nth(MAX_ERRORS) {
+            let message = format!("stopped here, after {MAX_ERRORS} errors");
+            let last = Finding::new(Rule::LimitExceeded, next.span, message);
+            findings.extend(found.into_iter().take(kept).chain([last]));
+            return None;
+        }
+    }
     findings.extend(found);
     literals::check_text_direction(source.text(), findings);
     names::check_duplicates(&mut module, findings);
     legacy::settle_dialect(&mut module, dialect, evidence, findings);
     allocation::supply_missing(&mut module, evidence.largest_frame_hint);
     Some(module)
+}
+
+/// Where a source defines and uses its names, as far as its mistakes allow.
+pub fn index(source: &Source) -> Index {
+    if refusal(source).is_some() {
+        return Index::default();
+    }
+    let (text, errors) = (source.text(), AtomicUsize::new(0));
+    let recording = Fragment { index: Some(Index::default()), ..Fragment::default() };
+    let mut index = recording.lower(text, 0..text.len(), &errors).index.unwrap_or_default();
+    index.sort();
+    index
 }
 
 fn refusal(source: &Source) -> Option<Finding> {
@@ -66,20 +105,22 @@ fn refusal(source: &Source) -> Option<Finding> {
 
 fn lower_pieces(text: &str, piece_bytes: usize) -> Fragment {
     let cuts = cuts(text, piece_bytes);
+    let in_one = || Fragment::default().lower(text, 0..text.len(), &AtomicUsize::new(0));
     if cuts.len() == 2 {
-        return Fragment::lower(text, 0..text.len());
+        return in_one();
     }
-    let pieces: Vec<_> =
-        cuts.par_windows(2).map(|cut| Fragment::lower(text, cut[0]..cut[1])).collect();
+    let errors = AtomicUsize::new(0);
+    let piece_at = |range| Fragment::default().lower(text, range, &errors);
+    let pieces: Vec<_> = cuts.par_windows(2).map(|cut| piece_at(cut[0]..cut[1])).collect();
     let mut whole = Fragment::default();
     whole.module.reserve(pieces.iter().map(|piece| piece.module.bodies().len()).sum());
     for (piece, cut) in pieces.into_iter().zip(cuts.windows(2)) {
         // A cut inside a multi-line literal shows as the piece before it running past it.
-        let piece =
-            if whole.end == cut[0] { piece } else { Fragment::lower(text, whole.end..cut[1]) };
+        let piece = if whole.end == cut[0] { piece } else { piece_at(whole.end..cut[1]) };
         whole.append(piece);
     }
-    whole
+    // Which pieces were cut short depends on the threads, so their findings will not do.
+    if errors.load(Ordering::Relaxed) > MAX_ERRORS { in_one() } else { whole }
 }
 
 /// Offsets at which a function seems to start, and both ends of the text.
@@ -99,6 +140,56 @@ fn cuts(text: &str, piece_bytes: usize) -> Vec<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// The broken lines of a function with this body, as their indexes and registers.
+    fn broken_lines(body: &str) -> Vec<String> {
+        let source = Source::new("a", format!(".function: f/0\n{body}\nreturn\n.end\n"));
+        let module = lower(&source, None, &mut Vec::new()).unwrap();
+        let body = &module.bodies()[0];
+        assert_eq!(body.origin, crate::ir::Origin::Broken);
+        let lines = body.broken_lines.iter().map(|line| {
+            assert_eq!(body.code.at(line.index as usize).op, crate::isa::Op::Nop);
+            let registers = line.registers.iter().map(|register| format!(" {register}"));
+            format!("{}:{}", line.index, registers.collect::<String>())
+        });
+        lines.collect()
+    }
+
+    #[test]
+    fn a_broken_line_lists_what_it_might_have_written() {
+        // Each index counts the `allocate_registers` that is supplied.
+        assert_eq!(broken_lines("ad %1 *2 static"), ["1: %1 local *2 static"]);
+        assert_eq!(broken_lines(".name: 3 total\nizero %totl"), ["1: %3 local"]);
+        assert_eq!(broken_lines("print (izero %1"), ["1: %1 local", "2: %1 local"]);
+        assert_eq!(broken_lines("izero %4\nizero %"), ["2: %4 local"]);
+        assert_eq!(broken_lines("jump +2\npritn (izero %1)"), ["3: %1 local"]);
+    }
+
+    #[test]
+    fn a_body_whose_flow_is_unknown_has_no_broken_lines() {
+        let bodies = [
+            "pritn %1\njump nowhere",
+            "retrun",
+            "if %1",
+            "done:",
+            ".name: 1",
+            "enter",
+            "jump +2\nprint (izero %1",
+            "alocate_registers %1",
+        ];
+        for body in bodies {
+            assert_eq!(broken_lines(body), [""; 0], "{body}");
+        }
+    }
+
+    #[test]
+    fn lowering_gives_up_after_too_many_errors() {
+        let text = ".function: f/0\n,\n,\nreturn\n.end\n".repeat(MAX_ERRORS);
+        let mut findings = Vec::new();
+        assert!(lower(&Source::new("a", text), None, &mut findings).is_none());
+        assert_eq!(findings.len(), MAX_ERRORS + 1);
+        assert_eq!(findings[MAX_ERRORS].rule, Rule::LimitExceeded);
+    }
 
     #[test]
     fn cutting_a_file_anywhere_changes_nothing() {

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::Result;
-use super::brackets::{Phrase, Word, WordKind};
+use super::brackets::{Word, WordKind};
 use crate::diagnostic::{Finding, Rule, Suggester};
-use crate::ir::{Access, Declared, Module};
+use crate::ir::{Declared, Module};
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug)]
@@ -18,35 +18,38 @@ struct Naming {
 
 /// The register names of one outermost body.
 #[derive(Debug, Default)]
-pub(super) struct RegisterNames<'s>(FxHashMap<&'s str, Naming>);
+pub(super) struct RegisterNames<'s> {
+    /// Where that body's name stands.
+    pub owner: Span,
+    names: FxHashMap<&'s str, Naming>,
+}
 
 impl<'s> RegisterNames<'s> {
-    pub fn clear(&mut self) {
-        recycle(&mut self.0);
+    /// Forgets every name, for the outermost body whose name stands at `owner`.
+    pub fn start(&mut self, owner: Span) {
+        self.owner = owner;
+        recycle(&mut self.names);
     }
 
     /// Lowers `.name: INDEX NAME` in the body whose name stands at `body`.
     pub fn define(
         &mut self,
         body: Span,
-        phrase: &Phrase,
-        words: &[Word<'s>],
+        index: &Word<'s>,
+        name: &Word<'s>,
         findings: &mut Vec<Finding>,
     ) -> Result<()> {
-        let [index @ Word { kind: WordKind::Bare | WordKind::Register(Access::Direct), .. }, name] =
-            words
-        else {
-            let message = "`.name:` needs a register number and a name, as in `.name: 1 total`";
-            return Err(Finding::new(Rule::InvalidOperand, phrase.span, message).into());
-        };
         check_plain("register", name)?;
         let index = number(index).unwrap_or_else(|| {
             let message = format!("`{}` is not a register number", index.text);
             Err(Finding::new(Rule::InvalidOperand, index.span, message).into())
         });
         let defined = index.as_ref().ok().copied();
-        let first =
-            *self.0.entry(name.text).or_insert(Naming { index: defined, span: name.span, body });
+        let first = *self.names.entry(name.text).or_insert(Naming {
+            index: defined,
+            span: name.span,
+            body,
+        });
         let index = index?;
         let repeated = |rule, message| {
             Finding::new(rule, name.span, message).related(first.span, "first given here")
@@ -75,10 +78,26 @@ impl<'s> RegisterNames<'s> {
         if let Some(number) = number(word) {
             return number;
         }
-        match self.0.get(word.text) {
+        match self.names.get(word.text) {
             Some(naming) => Ok(naming.index.unwrap_or(0)),
             None => Err(self.undefined(word, suggester)),
         }
+    }
+
+    /// The index that has this name.
+    pub fn get(&self, name: &str) -> Option<u16> {
+        self.names.get(name)?.index
+    }
+
+    /// The index that a word gives, or that of the name that was probably meant.
+    pub fn intended_index(&self, word: &Word<'_>, suggester: &mut Suggester) -> Option<u16> {
+        number(word).map_or_else(
+            || {
+                let mut closest = || suggester.closest(word.text, self.names.keys().copied());
+                self.get(word.text).or_else(|| self.get(closest()?))
+            },
+            Result::ok,
+        )
     }
 
     #[cold]
@@ -89,7 +108,7 @@ impl<'s> RegisterNames<'s> {
             format!("no register is named `{}`", word.text),
         )
         .help(format!("name one first, as in `.name: iota {}`", word.text))
-        .suggest(suggester.closest(word.text, self.0.keys().copied()))
+        .suggest(suggester.closest(word.text, self.names.keys().copied()))
         .into()
     }
 }
@@ -97,10 +116,11 @@ impl<'s> RegisterNames<'s> {
 /// The register index that a word gives as a number, or `None` if it is a name.
 #[inline(always)]
 fn number(word: &Word<'_>) -> Option<Result<u16>> {
-    let index = match word.counted {
-        Some(counted) => u16::try_from(counted).ok(),
-        None if starts_like_number(word.text) => word.text.parse().ok(),
-        None => return None,
+    let index = match (word.counted, word.text.as_bytes()) {
+        (Some(counted), _) => u16::try_from(counted).ok(),
+        (None, &[digit @ b'0'..=b'9']) => Some(u16::from(digit - b'0')),
+        (None, _) if starts_like_number(word.text) => word.text.parse().ok(),
+        (None, _) => return None,
     };
     Some(index.ok_or_else(|| not_an_index(word)))
 }
@@ -113,6 +133,11 @@ fn not_an_index(word: &Word<'_>) -> Box<Finding> {
 
 fn starts_like_number(text: &str) -> bool {
     matches!(text.as_bytes(), [b'0'..=b'9' | b'-' | b'+', ..])
+}
+
+/// Whether a word cannot be read as a number.
+pub(super) fn is_name(word: &Word<'_>) -> bool {
+    word.counted.is_none() && !starts_like_number(word.text)
 }
 
 /// Empties a map. A large one is replaced, because clearing takes time in its capacity.
@@ -128,7 +153,7 @@ fn invalid(what: &str, text: &str, span: Span, help: &str) -> Result<()> {
 
 /// Checks that the name of a register or mark cannot be read as a number.
 pub(super) fn check_plain(what: &str, name: &Word<'_>) -> Result<()> {
-    if name.kind == WordKind::Bare && name.counted.is_none() && !starts_like_number(name.text) {
+    if name.kind == WordKind::Bare && is_name(name) {
         return Ok(());
     }
     invalid(

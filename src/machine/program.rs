@@ -97,6 +97,7 @@ impl Program {
             origin: Origin::Compiled,
             name_span: Span::default(),
             span: Span::default(),
+            broken_lines: Vec::new(),
         };
         let entry = module.push(body);
         Self::link(module, entry, libraries)

@@ -1,12 +1,17 @@
-//! The parser: text to lines of tokens with balanced brackets.
+//! The parser: text to statements. Lowering, the formatter and the language server all read it.
 //!
-//! It knows no mnemonic, type or encoding. After a mistake it resumes at the next line.
+//! A statement is a list of tokens that covers every byte but blanks and its last line ending,
+//! whatever mistakes it has. The parser knows no mnemonic, type or encoding.
 
+mod grammar;
+mod lexical;
+mod mistake;
 mod token;
 
-use self::token::{Flaw, Lexeme, lexeme};
-pub use self::token::{Token, TokenKind};
-use crate::diagnostic::{Finding, Rule};
+use self::grammar::Grammar;
+pub use self::mistake::{closest_directive, unknown_directive};
+pub use self::token::{Directive, IOTA_RESET, SetName, Sigil, Token, TokenKind};
+use crate::diagnostic::Finding;
 use crate::source::{BOM, Span};
 
 /// How deep brackets may nest, and blocks.
@@ -20,16 +25,13 @@ pub const MAX_LINE_BYTES: usize = 16 << 20;
 pub struct Parser<'s> {
     text: &'s str,
     position: usize,
-    /// The brackets that are open in this statement.
-    open: Vec<Token>,
-    comments: Option<Vec<Span>>,
 }
 
 impl<'s> Parser<'s> {
     /// A parser that starts at `position`, which is the start of a line.
     pub fn new(text: &'s str, position: usize) -> Self {
         let position = if position == 0 && text.starts_with(BOM) { BOM.len() } else { position };
-        Self { text, position, open: Vec::new(), comments: None }
+        Self { text, position }
     }
 
     /// The offset at which the next statement starts.
@@ -42,149 +44,172 @@ impl<'s> Parser<'s> {
         self.position == self.text.len()
     }
 
-    /// Replaces `tokens` with those of the next statement, which a blank line leaves empty.
+    /// Replaces `tokens` with those of the next statement. A blank line has none.
     ///
     /// # Errors
     ///
-    /// After an error, `tokens` holds those that came before it.
+    /// The statement's first mistake. `tokens` is filled even so, but its brackets may be left
+    /// open, and its directives may have any arguments.
     pub fn statement(&mut self, tokens: &mut Vec<Token>) -> Result<(), Box<Finding>> {
         tokens.clear();
-        self.open.clear();
-        let start = self.position;
-        let outcome = self.read_tokens(tokens, start);
-        if outcome.is_err() {
-            self.skip_line();
-        }
-        outcome
-    }
-
-    fn read_tokens(&mut self, tokens: &mut Vec<Token>, start: usize) -> Result<(), Box<Finding>> {
-        // Where to resume if a `[` turns out never to be closed.
-        let mut first_line_end = None;
-        loop {
-            let (rest, lexeme) = match lexeme(self.text, self.position) {
-                Ok(found) => found,
-                Err(flaw) => return Err(self.describe(flaw)),
-            };
-            if rest - start > MAX_LINE_BYTES {
-                return Err(too_long(start));
-            }
-            match lexeme {
-                Lexeme::Token(
-                    token @ Token { kind: TokenKind::Word | TokenKind::Register(_), .. },
-                ) if first_line_end.is_none() => tokens.push(token),
-                Lexeme::Token(token) => {
-                    let is_item =
-                        matches!(token.kind, TokenKind::Open { .. } | TokenKind::CloseList);
-                    if let (Some(line_end), true, false) =
-                        (first_line_end, self.is_in_list(), is_item)
-                    {
-                        self.position = line_end;
-                        return Err(unclosed(self.open[self.open.len() - 1]));
-                    }
-                    self.balance(token)?;
-                    tokens.push(token);
-                }
-                Lexeme::Comment(span) => self.comments.iter_mut().for_each(|all| all.push(span)),
-                Lexeme::Newline if self.is_in_list() => first_line_end = Some(self.position),
-                Lexeme::Newline | Lexeme::End => {
-                    if let Some(&bracket) = self.open.last() {
-                        return Err(unclosed(bracket));
-                    }
-                    self.position = rest;
-                    return Ok(());
-                }
-            }
-            self.position = rest;
-        }
-    }
-
-    fn is_in_list(&self) -> bool {
-        self.open.last().is_some_and(|token| token.kind == TokenKind::OpenList)
-    }
-
-    #[inline(never)]
-    fn balance(&mut self, token: Token) -> Result<(), Box<Finding>> {
-        match token.kind {
-            TokenKind::Open { .. } | TokenKind::OpenList if self.open.len() == MAX_NESTING => {
-                let message = format!("brackets nest more than {MAX_NESTING} deep");
-                return Err(Finding::new(Rule::LimitExceeded, token.span, message).into());
-            }
-            TokenKind::Open { .. } | TokenKind::OpenList => self.open.push(token),
-            TokenKind::Close | TokenKind::CloseList => {
-                let closes_innermost = self.is_in_list() == (token.kind == TokenKind::CloseList);
-                match self.open.pop() {
-                    Some(_) if closes_innermost => {}
-                    Some(bracket) => return Err(unclosed(bracket)),
-                    None => {
-                        let message =
-                            format!("`{}` closes nothing", &self.text[token.span.range()]);
-                        return Err(Finding::new(Rule::InvalidSyntax, token.span, message).into());
-                    }
-                }
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn skip_line(&mut self) {
-        let line_feed = memchr::memchr(b'\n', &self.text.as_bytes()[self.position..]);
-        self.position = line_feed.map_or(self.text.len(), |at| self.position + at + 1);
-    }
-
-    #[cold]
-    fn describe(&self, flaw: Flaw) -> Box<Finding> {
-        let at = |offset| Span::new(offset, offset + 1);
-        let syntax = |span, message: &str| Finding::new(Rule::InvalidSyntax, span, message);
-        Box::new(match flaw {
-            Flaw::Unterminated(offset) => syntax(at(offset), "this literal has no closing quote"),
-            Flaw::UnclosedAttributes(offset) => {
-                syntax(Span::new(offset, offset + 2), "`[[` has no closing `]]`")
-            }
-            Flaw::BareSigil(offset) => {
-                let sigil = &self.text[at(offset).range()];
-                syntax(at(offset), &format!("expected a register number or name after `{sigil}`"))
-            }
-            Flaw::Unexpected(offset) => {
-                let found = self.text[offset..].chars().next().unwrap_or_default();
-                let message = format!("unexpected character `{}`", found.escape_debug());
-                let finding = syntax(Span::new(offset, offset + found.len_utf8()), &message);
-                match found {
-                    ',' => finding.help("operands are separated by spaces alone"),
-                    '#' | '/' => finding.help("a comment starts with `;` or `--`"),
-                    '\r' => finding.help("lines end in LF or CRLF, not in a carriage return alone"),
-                    '“' | '”' | '‘' | '’' => {
-                        finding.help("literals take straight quotes: \" or '")
-                    }
-                    _ if found.is_whitespace() => finding.help("use an ordinary space or a tab"),
-                    _ => finding,
-                }
-            }
-        })
+        let (end, mistake) = Grammar::parse(self.text, self.position, tokens);
+        self.position = end;
+        mistake.map_or(Ok(()), |(mistake, span)| Err(mistake.finding(self.text, span)))
     }
 }
 
-#[cold]
-fn too_long(start: usize) -> Box<Finding> {
-    let message = format!("this statement is longer than {} MiB", MAX_LINE_BYTES >> 20);
-    Finding::new(Rule::LimitExceeded, Span::new(start, start), message).into()
+/// The token that says what a statement is: its first, but for asides.
+#[inline]
+pub fn head(statement: &[Token]) -> Option<Token> {
+    statement.iter().copied().find(|token| !token.kind.is_aside())
 }
 
-#[cold]
-fn unclosed(bracket: Token) -> Box<Finding> {
-    let (open, close) = if bracket.kind == TokenKind::OpenList { ('[', ']') } else { ('(', ')') };
-    Finding::new(Rule::InvalidSyntax, bracket.span, format!("`{open}` has no closing `{close}`"))
-        .into()
+/// The directive that a statement starts with.
+#[inline]
+pub fn leading_directive(statement: &[Token]) -> Option<Directive> {
+    match head(statement)?.kind {
+        TokenKind::Directive(directive) => Some(directive),
+        _ => None,
+    }
+}
+
+/// Whether the lines after a statement are the body of a function, closure or block.
+pub fn opens_body(statement: &[Token]) -> bool {
+    statement.iter().any(|it| matches!(it.kind, TokenKind::Directive(it) if it.opens_body()))
 }
 
 /// Every comment of a text, from its `;` or `--` to the end of its line.
 pub fn comments(text: &str) -> Vec<Span> {
-    let mut parser = Parser { comments: Some(Vec::new()), ..Parser::new(text, 0) };
-    let mut tokens = Vec::new();
+    let (mut parser, mut tokens, mut comments) = (Parser::new(text, 0), Vec::new(), Vec::new());
     while !parser.is_done() {
         // Lowering reports the mistakes.
         let _ = parser.statement(&mut tokens);
+        let found = tokens.iter().filter(|token| token.kind == TokenKind::Comment);
+        comments.extend(found.map(|token| token.span));
     }
-    parser.comments.unwrap_or_default()
+    comments
+}
+
+/// One finding for each merge conflict that git has left in a text.
+pub fn merge_conflicts(text: &str) -> Vec<Finding> {
+    const START: &str = "<<<<<<<";
+    let (mut parser, mut tokens, mut conflicts) = (Parser::new(text, 0), Vec::new(), Vec::new());
+    if text.contains(START) {
+        while !parser.is_done() {
+            let mistake = parser.statement(&mut tokens).err();
+            conflicts.extend(mistake.filter(|it| &text[it.span.range()] == START).map(|it| *it));
+        }
+    }
+    conflicts
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// Each statement as its tokens' kinds, with its error if it has one.
+    fn parsed(text: &str) -> Vec<String> {
+        let (mut parser, mut tokens, mut all) = (Parser::new(text, 0), Vec::new(), Vec::new());
+        while !parser.is_done() {
+            let error = parser.statement(&mut tokens).err().map(|it| format!("! {}", it.message));
+            let kinds = tokens.iter().map(|token| format!("{:?}", token.kind));
+            let kinds = kinds.map(|kind| kind.split(['(', ' ']).next().unwrap().to_owned());
+            all.push(kinds.chain(error).collect::<Vec<_>>().join(" "));
+        }
+        all
+    }
+
+    #[test]
+    fn a_word_takes_its_role_from_its_position() {
+        assert_eq!(
+            parsed("local %local local local ; local\n.name: %1 local"),
+            ["Mnemonic Register Set Word Comment", "Directive Register Word"]
+        );
+    }
+
+    #[test]
+    fn a_list_goes_on_only_while_items_follow() {
+        assert_eq!(
+            parsed("a ^[ ; c\n (b) ]\na [(b)\nc"),
+            [
+                "Mnemonic Caret OpenList Comment LineBreak Open Mnemonic Close CloseList",
+                "Mnemonic OpenList Open Mnemonic Close ! `[` has no closing `]`",
+                "Mnemonic",
+            ]
+        );
+    }
+
+    #[test]
+    fn the_tokens_after_a_mistake_keep_their_roles() {
+        assert_eq!(
+            parsed("a %1, (b %2 static ; c"),
+            ["Mnemonic Register Skipped Open Mnemonic Register Set Comment \
+              ! unexpected character `,`"]
+        );
+    }
+
+    const PIECES: &[&str] = &[
+        " ",
+        "\t",
+        "\n",
+        "\r\n",
+        "\r",
+        "a",
+        "é",
+        "😀",
+        "local",
+        "%",
+        "%1",
+        "*",
+        "(",
+        ")",
+        "[",
+        "]",
+        "[[",
+        "]]",
+        "^",
+        "\"",
+        "'",
+        "\\",
+        ";",
+        "-",
+        ",",
+        "#",
+        "3",
+        ".iota:",
+        ".name:",
+        ".block:",
+        ".info:",
+        ".end",
+        ".fucntion:",
+        "<<<<<<< ",
+    ];
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 2_000,
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn tokens_cover_all_but_blanks(pieces in prop::collection::vec(prop::sample::select(PIECES), 0..16)) {
+            let text = pieces.concat();
+            let (mut parser, mut tokens, mut covered) = (Parser::new(&text, 0), Vec::new(), 0);
+            while !parser.is_done() {
+                let _ = parser.statement(&mut tokens);
+                for Token { span, .. } in &tokens {
+                    let gap = &text[covered..span.start as usize];
+                    prop_assert!(!span.is_empty() && gap.trim_matches([' ', '\t']).is_empty());
+                    covered = span.end as usize;
+                }
+                let ending = text[covered..parser.position()].trim_start_matches([' ', '\t']);
+                prop_assert!(matches!(ending, "\n" | "\r\n") || ending.is_empty() && parser.is_done());
+                covered = parser.position();
+            }
+        }
+    }
 }
