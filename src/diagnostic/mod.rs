@@ -81,6 +81,8 @@ pub struct Finding {
     pub note: Option<String>,
     /// What to do about it.
     pub help: Option<String>,
+    /// The name that the message suggests in place of a misspelt one.
+    pub suggestion: Option<String>,
     /// A safe mechanical correction.
     pub fix: Option<Fix>,
 }
@@ -98,6 +100,7 @@ impl Finding {
             witness: Vec::new(),
             note: None,
             help: None,
+            suggestion: None,
             fix: None,
         }
     }
@@ -133,7 +136,7 @@ impl Finding {
         match name {
             Some(name) => {
                 let message = format!("{}; did you mean `{name}`?", self.message);
-                Self { message, help: None, ..self }
+                Self { message, help: None, suggestion: Some(name.into()), ..self }
             }
             None => self,
         }
