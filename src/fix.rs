@@ -1,64 +1,82 @@
 //! Applies the fixes that findings carry.
 
 use crate::diagnostic::{Finding, Fix};
-use crate::imports::Libraries;
-use crate::{Checked, Options, Source, check};
+use crate::{CheckedFiles, Source};
 
 /// One fix can overlap or reveal another, so fixing goes in rounds.
 const MAX_ROUNDS: usize = 16;
 
-/// A source after its fixes.
+/// Some sources after their fixes.
 #[derive(Debug)]
 pub struct Fixed {
-    /// The new text, under the old name.
-    pub source: Source,
-    /// What checking it gives.
-    pub checked: Checked,
-    /// How many edits were made.
-    pub edits: usize,
+    /// The new text of each, under its old name.
+    pub sources: Vec<Source>,
+    /// How many edits were made in each.
+    pub edits: Vec<usize>,
+    /// What checking them gives.
+    pub checked: CheckedFiles,
 }
 
-/// Fixes a source until none of its findings has a fix. Gives `None` if there is nothing to fix.
+/// Fixes the first `count` sources of a run until none of their findings has a fix. `check` repeats
+/// the run with new texts. Gives `None` if there is nothing to fix.
 pub fn fix(
-    source: &Source,
-    findings: &[Finding],
-    options: &Options,
-    libraries: &dyn Libraries,
+    first: &CheckedFiles,
+    count: usize,
+    check: impl Fn(&[Source]) -> CheckedFiles,
 ) -> Option<Fixed> {
-    let round = |source: &Source, findings: &[Finding], earlier_edits| {
-        let (text, edits) = apply(source.text(), findings)?;
-        let source = Source::new(source.name(), text);
-        let checked = check(&source, options, libraries);
-        // An edit that breaks the file is our mistake, and must not reach the user's disk.
-        let is_sound = !checked.findings.iter().any(Finding::is_fatal);
-        is_sound.then_some(Fixed { source, checked, edits: earlier_edits + edits })
-    };
-    let mut fixed = round(source, findings, 0)?;
-    for _ in 1..MAX_ROUNDS {
-        let Some(next) = round(&fixed.source, &fixed.checked.findings, fixed.edits) else { break };
-        fixed = next;
+    let mut fixed = None::<Fixed>;
+    let mut is_frozen = vec![false; count];
+    for _ in 0..MAX_ROUNDS {
+        let mut edits = fixed.as_ref().map_or_else(|| vec![0; count], |it| it.edits.clone());
+        let (mut sources, mut changed) = (Vec::new(), Vec::new());
+        let latest = fixed.as_ref().map_or(first, |it| &it.checked);
+        for (index, file) in latest.iter().take(count).enumerate() {
+            match apply(file.source, file.findings).filter(|_| !is_frozen[index]) {
+                Some((text, made)) => {
+                    sources.push(Source::new(file.source.name(), text));
+                    edits[index] += made;
+                    changed.push(index);
+                }
+                None => sources.push(file.source.clone()),
+            }
+        }
+        if changed.is_empty() {
+            break;
+        }
+        let checked = check(&sources);
+        // An edit that breaks a file is our mistake, and must not reach the user's disk.
+        let is_fatal: Vec<_> =
+            checked.iter().map(|file| file.findings.iter().any(Finding::is_fatal)).collect();
+        changed.retain(|&index| is_fatal[index]);
+        changed.iter().for_each(|&index| is_frozen[index] = true);
+        if changed.is_empty() {
+            fixed = Some(Fixed { sources, edits, checked });
+        }
     }
-    Some(fixed)
+    fixed
 }
 
-/// The fixes to apply. A file that cannot be assembled has none: too little is known of it.
+/// The fixes among one file's findings. A file that cannot be assembled has none: too little is
+/// known of it.
 pub fn available(findings: &[Finding]) -> impl Iterator<Item = &Fix> {
     let findings = if findings.iter().any(Finding::is_fatal) { &[] } else { findings };
     findings.iter().filter_map(|finding| finding.fix.as_ref())
 }
 
 /// The text after every fix that does not overlap an earlier one, and how many those were.
-fn apply(text: &str, findings: &[Finding]) -> Option<(String, usize)> {
+fn apply(source: &Source, findings: &[Finding]) -> Option<(String, usize)> {
     let mut fixes: Vec<_> = available(findings).collect();
     fixes.sort_by_key(|fix| fix.span);
     fixes.dedup_by(|next, kept| next.span.start < kept.span.end || next.span == kept.span);
     if fixes.is_empty() {
         return None;
     }
+    let text = source.text();
     let (mut fixed, mut copied) = (String::with_capacity(text.len()), 0);
     for fix in &fixes {
-        fixed.extend([&text[copied..fix.span.start as usize], &fix.replacement]);
-        copied = fix.span.end as usize;
+        let range = source.relative(fix.span).range();
+        fixed.extend([&text[copied..range.start], &fix.replacement]);
+        copied = range.end;
     }
     fixed.push_str(&text[copied..]);
     Some((fixed, fixes.len()))

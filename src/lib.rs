@@ -20,6 +20,7 @@
 //! ```
 
 pub mod analysis;
+mod annotations;
 pub mod bytecode;
 pub mod cli;
 pub mod diagnostic;
@@ -32,6 +33,7 @@ pub mod ir;
 pub mod isa;
 pub mod lower;
 pub mod machine;
+mod parallel;
 mod pipeline;
 pub mod report;
 pub mod semantics;
@@ -41,5 +43,5 @@ pub mod symbol;
 pub mod syntax;
 pub mod types;
 
-pub use pipeline::{Checked, Depth, Options, Target, check};
+pub use pipeline::{Checked, CheckedFile, CheckedFiles, Depth, Options, Target, check, check_all};
 pub use source::Source;

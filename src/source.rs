@@ -3,7 +3,7 @@
 //! All the sources of a run share one space of offsets, in which each starts at its own base. A
 //! [`Span`] therefore identifies its file, and [`Sources`] looks it up.
 
-use std::ops::Range;
+use std::ops::{Index, Range};
 use std::sync::{Arc, OnceLock};
 
 /// The largest source file, in bytes. It keeps every offset within a `u32`.
@@ -222,6 +222,14 @@ impl Sources {
     /// Every source, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Source> {
         self.0.iter()
+    }
+}
+
+impl Index<usize> for Sources {
+    type Output = Source;
+
+    fn index(&self, position: usize) -> &Source {
+        &self.0[position]
     }
 }
 

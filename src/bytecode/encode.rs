@@ -62,6 +62,13 @@ fn encode_piece(symbols: &Symbols, bodies: &[(&str, BodyKind, &Code)]) -> Image 
     Image { jumps: encoder.jumps, code: encoder.out, ..image }
 }
 
+/// The code of one body, as if it stood first in a module.
+pub fn encode_body(module: &Module, id: BodyId) -> Vec<u8> {
+    let mut encoder = Encoder::new(&module.symbols);
+    encoder.body(&module[id].code);
+    encoder.out
+}
+
 /// How many bytes of code the bodies that `keep` accepts take.
 pub fn code_size(module: &Module, keep: impl Fn(BodyId) -> bool) -> usize {
     encode(module, None, keep).code.len()

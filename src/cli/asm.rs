@@ -6,14 +6,14 @@ use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
 
+use super::choices::Selector;
 use super::files;
-use super::options::{Selector, Settings, SourceArgs};
+use super::options::{Settings, SourceArgs};
 use super::output::{ReportArgs, for_stdout};
 use super::{Failure, Verdict, execute};
-use crate::bytecode::Image;
 use crate::diagnostic::Rule;
 use crate::ir::escape;
-use crate::{Checked, Depth, Options, Source, Target, check};
+use crate::{Checked, Depth, Options, Target, check};
 
 /// Checks a Viua VM assembly file and assembles it into a module.
 #[derive(Debug, Parser)]
@@ -91,14 +91,14 @@ impl Args {
                 Silenced::UnusedRegister => Rule::UnusedRegister,
             })
         }));
-        let source = self.read_source()?;
+        let source = files::read_assembly(&self.file)?;
         let Settings { options, mut libraries } = self.source.settings(&self.file)?;
         libraries.given =
             self.modules.iter().map(|path| files::read_library(path)).collect::<Result<_, _>>()?;
         libraries.earlier_build = self.earlier_build();
         let checked = check(&source, &self.options(options), &libraries);
 
-        self.report.print(&source, &checked)?;
+        self.report.print(&checked)?;
         let verdict = if checked.has_errors() {
             Verdict::Fault
         } else {
@@ -107,16 +107,6 @@ impl Args {
         // The process is about to end, and freeing a large module piece by piece takes a while.
         std::mem::forget((source, checked));
         Ok(verdict)
-    }
-
-    fn read_source(&self) -> Result<Source, Failure> {
-        let (name, bytes) = (self.file.to_string_lossy(), files::read(&self.file)?);
-        if Image::is_module(&bytes) {
-            return Err(Failure::Usage(format!(
-                "`{name}` is a compiled module; name a source first, and the modules to link after it"
-            )));
-        }
-        Ok(Source::from_bytes(name, bytes))
     }
 
     fn output(&self) -> Result<PathBuf, Failure> {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use clap::{CommandFactory, ValueEnum};
+use clap::{Command, ValueEnum};
 use clap_complete::Shell;
 
 use super::{Failure, Verdict};
@@ -25,10 +25,11 @@ enum Program {
 }
 
 impl Args {
-    pub fn run(&self) -> Result<Verdict, Failure> {
+    /// `viua` and `asm` are the definitions of the two programs' arguments.
+    pub fn run(&self, viua: Command, asm: Command) -> Result<Verdict, Failure> {
         let mut command = match self.program {
-            Program::Viua => super::viua::Args::command(),
-            Program::Asm => super::asm::Args::command(),
+            Program::Viua => viua,
+            Program::Asm => asm,
         };
         let name = command.get_name().to_owned();
         // The generator panics if its writer fails.

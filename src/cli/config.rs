@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::options::{DialectName, Selector};
+use super::choices::{DialectName, Selector};
 use super::{Failure, files};
 use crate::Options;
 use crate::diagnostic::{Level, closest};
@@ -85,6 +85,11 @@ impl Patterns {
     /// Whether they match the absolute path itself.
     pub fn matches(&self, path: &Path, is_folder: bool) -> bool {
         self.0.as_ref().is_some_and(|patterns| patterns.matched(path, is_folder).is_ignore())
+    }
+
+    /// Whether an absolute path lies below the patterns' folder.
+    pub fn reach(&self, path: &Path) -> bool {
+        self.0.as_ref().is_some_and(|it| path != it.path() && path.starts_with(it.path()))
     }
 
     /// Whether they match the absolute path or a folder that holds it.
@@ -240,7 +245,12 @@ impl Configs {
 impl Known {
     fn nearest(&mut self, folder: &Path) -> Result<Arc<Config>, Failure> {
         let mut candidates = folder.ancestors().map(|folder| folder.join(FILE_NAME));
-        let Some(file) = candidates.find(|file| file.is_file()) else { return Ok(Arc::default()) };
+        // A dangling link counts, so that it is reported and not passed over.
+        let Some(file) =
+            candidates.find(|file| file.is_file() || file.is_symlink() && !file.exists())
+        else {
+            return Ok(Arc::default());
+        };
         if !self.files.contains_key(&file) {
             self.files.insert(file.clone(), Config::load(&file)?.into());
         }
@@ -249,7 +259,7 @@ impl Known {
 }
 
 /// The folder that holds a path. One that ends in `.` or `..` stands for itself.
-fn folder_of(path: &Path) -> &Path {
+pub(super) fn folder_of(path: &Path) -> &Path {
     match path.file_name().and(path.parent()) {
         Some(folder) if folder.as_os_str().is_empty() => Path::new("."),
         folder => folder.unwrap_or(path),

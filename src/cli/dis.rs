@@ -25,7 +25,7 @@ impl Args {
         for caveat in &disassembly.caveats {
             warn(&format!("`{path}` will not assemble to the same bytes: {caveat}"))?;
         }
-        files::write(&self.out, |out| {
+        files::write_assembly(&self.out, |out| {
             disassembly.pieces.iter().try_for_each(|text| {
                 let text = if files::is_stream(&self.out) { for_stdout(text) } else { text.into() };
                 out.write_all(text.as_bytes())

@@ -4,29 +4,28 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use clap::{ColorChoice, ValueEnum};
-use rayon::prelude::*;
 
-use super::check::walk::{Selection, SelectionArgs};
-use super::libraries::Companions;
+use super::batch::Batch;
+use super::exclude::Exclusions;
+use super::files;
 use super::options::SourceArgs;
+use super::outcome::{Failure, Verdict, complain};
 use super::output::ReportArgs;
-use super::program::Program;
-use super::{Failure, Verdict, complain, files};
+use super::walk::{Input, Selection, SelectionArgs};
+use super::workspace::Workspace;
 use crate::diagnostic::Finding;
 use crate::docgen::{Listing, Project, Reference, markdown, site, terminal};
-use crate::imports::Libraries;
 use crate::report::printable;
-use crate::{Checked, Depth, Options, Source};
+use crate::{CheckedFiles, Depth};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
 /// Document the instructions, or the functions of your own sources
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("paths", |paths| paths.default_value(None).help(
-    "Files, folders to search for *.asm, or - for standard input [default: the instructions]"
+    "Files, folders to search for *.asm and *.viua, or - for standard input [default: the instructions]"
 )))]
 pub(super) struct DocArgs {
     /// What to generate
@@ -81,16 +80,30 @@ enum TypesFormat {
     Json,
 }
 
-/// Analyses the contents of a file, keeping what the analyser believes.
+/// Analyses some files, keeping what the analyser believes.
 fn describe(
-    path: &Path,
-    bytes: Vec<u8>,
-    options: Options,
-    libraries: &dyn Libraries,
-) -> (Source, Checked) {
-    let program = Program::new(path, bytes, Options { depth: Depth::Describe, ..options });
-    let checked = program.check(libraries);
-    (program.source, checked)
+    inputs: &[Input],
+    args: &SourceArgs,
+    exclusions: &Exclusions,
+    mut failures: Vec<Failure>,
+) -> Result<ManuallyDrop<CheckedFiles>, Failure> {
+    let workspace = Workspace::new(args, exclusions);
+    let batch = Batch::read(workspace, inputs.iter(), Input::read, Depth::Describe, &mut failures);
+    if !failures.is_empty() {
+        failures.iter().for_each(complain);
+        return Err(Failure::Reported);
+    }
+    // The process is about to end, and freeing every type and name takes time.
+    Ok(ManuallyDrop::new(ManuallyDrop::new(batch).check()))
+}
+
+/// Prints the errors from `offset` on, which explain why a signature is missing. Warnings are for
+/// `viua check`.
+fn conclude(checked: &mut CheckedFiles, offset: u32) -> Result<Verdict, Failure> {
+    let verdict = if checked.has_errors() { Verdict::Fault } else { Verdict::Success };
+    checked.findings.retain(|it: &Finding| it.is_error() && it.span.start >= offset);
+    ReportArgs::default().print(&*checked)?;
+    Ok(verdict)
 }
 
 fn write_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
@@ -100,51 +113,21 @@ fn write_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result
 
 impl DocArgs {
     pub fn run(&self) -> Result<Verdict, Failure> {
-        // The process is about to end, and freeing every type and name takes time.
-        let mut described = ManuallyDrop::new(self.described()?);
-        let sources: Vec<_> = described.iter().map(|(source, checked)| (source, checked)).collect();
-        let project = ManuallyDrop::new(Project::new(&sources));
+        let Selection { mut inputs, failures, exclusions, .. } =
+            self.selection.select(self.source.configs()?)?;
+        inputs.retain(|input| !input.is_excluded);
+        let mut checked = describe(&inputs, &self.source, &exclusions, failures)?;
+        if inputs.is_empty() && self.selection.has_paths() {
+            let message = "there is no .asm or .viua file to document at these paths";
+            return Err(Failure::Usage(message.into()));
+        }
+        let project = ManuallyDrop::new(Project::new(checked.iter().take(inputs.len()).collect()));
         let out = self.out.as_deref().unwrap_or(Path::new(files::STREAM));
         match self.format {
             DocFormat::Html => write_site(out, &project)?,
             _ => files::write(out, |out| self.write_page(out, &project))?,
         }
-        // Warnings are for `viua check`. Errors explain why a signature is missing.
-        let mut verdict = Verdict::Success;
-        for (source, checked) in described.iter_mut().filter(|(_, checked)| checked.has_errors()) {
-            checked.findings.retain(Finding::is_error);
-            ReportArgs::default().print(source, checked)?;
-            verdict = Verdict::Fault;
-        }
-        Ok(verdict)
-    }
-
-    /// Every selected source, or none if no path was given.
-    fn described(&self) -> Result<Vec<(Source, Checked)>, Failure> {
-        let configs = Arc::new(self.source.configs()?);
-        let Selection { inputs, mut failures, .. } = self.selection.select(&configs)?;
-        let companions = Companions::new(&inputs);
-        let results: Vec<_> = inputs
-            .par_iter()
-            .filter(|input| !input.is_excluded)
-            .map(|input| {
-                let (options, libraries) =
-                    self.source.for_analysis(&input.governed, &configs, &companions);
-                Ok(describe(&input.path, input.read()?, options, &libraries))
-            })
-            .collect();
-        let described: Vec<_> = results
-            .into_iter()
-            .filter_map(|result| result.map_err(|failure| failures.push(failure)).ok())
-            .collect();
-        if !failures.is_empty() {
-            failures.iter().for_each(complain);
-            return Err(Failure::Reported);
-        }
-        if described.is_empty() && self.selection.has_paths() {
-            return Err(Failure::Usage("there is no .asm file to document at these paths".into()));
-        }
-        Ok(described)
+        conclude(&mut checked, 0)
     }
 
     fn write_page(&self, out: impl Write, project: &Project<'_>) -> io::Result<()> {
@@ -192,24 +175,20 @@ fn refuse_foreign(path: &Path) -> Result<(), Failure> {
 
 impl TypesArgs {
     pub fn run(&self) -> Result<Verdict, Failure> {
-        let bytes = files::read(&self.file)?;
-        let configs = self.source.configs()?;
-        let governed = configs.governing(&self.file)?;
-        let alone = Companions::default();
-        let (options, libraries) = self.source.for_analysis(&governed, &configs, &alone);
-        let (source, checked) = describe(&self.file, bytes, options, &libraries);
-        let checked = ManuallyDrop::new(checked);
-        let listing = Listing::new(&source, &checked);
+        let exclusions = Exclusions::new(self.source.configs()?, &[])?;
+        let input = Input::named(&self.file, &exclusions.configs)?;
+        let mut checked = describe(&[input], &self.source, &exclusions, Vec::new())?;
+        let Some(file) = checked.iter().next() else { return Ok(Verdict::Success) };
+        let (listing, imports_start) = (Listing::new(file), file.source.span().end + 1);
         let mut out = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
         match self.format {
             TypesFormat::Text => {
-                let colour = ReportArgs { color: self.color, ..ReportArgs::default() }
-                    .colours(Some(&io::stdout()));
+                let colour = ReportArgs::with_colour(self.color).colours(Some(&io::stdout()));
                 terminal::listing(&mut out, &listing, colour)?;
             }
             TypesFormat::Json => write_json(&mut out, &listing)?,
         }
         out.flush()?;
-        Ok(if checked.has_errors() { Verdict::Fault } else { Verdict::Success })
+        conclude(&mut checked, imports_start)
     }
 }

@@ -4,11 +4,15 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::options::{Settings, SourceArgs};
+use super::exclude::Exclusions;
+use super::options::SourceArgs;
 use super::output::ReportArgs;
+use super::walk::Input;
+use super::workspace::Workspace;
 use super::{Failure, Verdict, files, warn};
 use crate::bytecode::{Decoded, Image};
 use crate::machine::{Abort, LoadError, Program, Reporter};
+use crate::source::Sources;
 use crate::{Depth, Options, Source, check};
 
 #[derive(Debug, clap::Args)]
@@ -31,12 +35,12 @@ pub(super) struct ExecutableArgs {
 pub(super) struct Executable {
     pub program: Program,
     pub arguments: Vec<Vec<u8>>,
-    source: Option<Source>,
+    sources: Sources,
 }
 
 impl Executable {
     pub fn reporter(&self) -> Reporter<'_> {
-        Reporter { program: &self.program, source: self.source.as_ref() }
+        Reporter { program: &self.program, sources: &self.sources }
     }
 }
 
@@ -45,21 +49,26 @@ impl ExecutableArgs {
     pub fn load(&self) -> Result<Option<Executable>, Failure> {
         let path = Path::new(&self.command_line[0]);
         let bytes = files::read(path)?;
-        let Settings { options, libraries } = self.source.settings(path)?;
+        files::refuse_native(path, &bytes)?;
         let cannot_run = |problem| format!("cannot run `{}`: {problem}", path.display());
-        let (program, source) = if Image::is_module(&bytes) {
+        let (program, sources) = if Image::is_module(&bytes) {
             let decoded = Decoded::read(&bytes)
                 .map_err(|error| Failure::Damaged(cannot_run(format!("it is damaged {error}"))))?;
-            (Program::from_module(decoded.module, &libraries), None)
+            let libraries = self.source.settings(path)?.libraries;
+            (Program::from_module(decoded.module, &libraries), Sources::default())
         } else {
             let source = Source::from_bytes(path.to_string_lossy(), bytes);
+            let exclusions = Exclusions::new(self.source.configs()?, &[])?;
+            let libraries = Workspace::new(&self.source, &exclusions);
+            let options = libraries.open(&Input::named(path, &exclusions.configs)?, &source);
             let depth = if self.no_sa { Depth::None } else { Depth::Check };
             let checked = check(&source, &Options { depth, ..options }, &libraries);
-            self.report.print(&source, &checked)?;
+            self.report.print(&checked)?;
             if checked.has_errors() {
                 return Ok(None);
             }
-            (Program::from_source(checked, &libraries), Some(source))
+            let sources = checked.sources.clone();
+            (Program::from_source(checked, &libraries), sources)
         };
         let program = program.map_err(|error| match error {
             LoadError::Damaged { .. } => Failure::Damaged(cannot_run(error.to_string())),
@@ -72,7 +81,7 @@ impl ExecutableArgs {
             ))?;
         }
         let arguments = self.command_line.iter().map(|word| word.as_encoded_bytes().into());
-        Ok(Some(Executable { program, arguments: arguments.collect(), source }))
+        Ok(Some(Executable { program, arguments: arguments.collect(), sources }))
     }
 }
 

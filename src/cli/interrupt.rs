@@ -50,7 +50,7 @@ impl Handlers {
 }
 
 /// Runs `work`, and only then lets a signal that came meanwhile end the process.
-pub(super) fn deferred(work: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+pub(super) fn deferred<T>(work: impl FnOnce() -> T) -> io::Result<T> {
     // Not held during the work, which may run beside other writes or even take one on.
     static HANDLERS: Mutex<Option<Handlers>> = Mutex::new(None);
     let lock = || HANDLERS.lock().unwrap_or_else(PoisonError::into_inner);
@@ -67,13 +67,13 @@ pub(super) fn deferred(work: impl FnOnce() -> io::Result<()>) -> io::Result<()> 
         handlers.is_idle.store(false, SeqCst);
     }
     let outcome = work();
-    lock().as_mut().map_or(Ok(()), Handlers::finish_write).and(outcome)
+    lock().as_mut().map_or(Ok(()), Handlers::finish_write).map(|()| outcome)
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn one_write_may_start_within_another() {
-        assert!(super::deferred(|| super::deferred(|| Ok(()))).is_ok());
+        assert!(super::deferred(|| super::deferred(|| ())).is_ok_and(|inner| inner.is_ok()));
     }
 }

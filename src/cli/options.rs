@@ -2,63 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
-use serde::Deserialize;
+use clap::Args;
 
 use super::Failure;
+use super::choices::{DialectName, Selector};
 use super::config::{Configs, Governed, Layer};
-use super::libraries::{Companions, LibraryPath, SourcesFirst};
+use super::libraries::LibraryPath;
 use crate::Options;
-use crate::diagnostic::{Class, Level, Rule, closest};
-use crate::lower::Dialect;
-
-/// A rule's name, or `warnings`.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Selector {
-    Rule(Rule),
-    Warnings,
-}
-
-impl Selector {
-    /// Reads the name of what is to be given `level`.
-    pub fn parse(name: &str, level: Level) -> Result<Self, String> {
-        match Rule::from_name(name) {
-            Some(rule) if rule.class() == Class::Fatal && level != Level::Deny => {
-                Err("no module can be made past this rule, so it is always an error".into())
-            }
-            Some(rule) => Ok(Self::Rule(rule)),
-            None if name == "warnings" => Ok(Self::Warnings),
-            None => Err(match closest(name, Rule::names().chain(["warnings"])) {
-                Some(meant) => format!("no such rule; did you mean `{meant}`?"),
-                None => "no such rule; `viua explain` lists them".into(),
-            }),
-        }
-    }
-
-    fn parser(level: Level) -> impl Fn(&str) -> Result<Self, String> + Clone {
-        move |name| Self::parse(name, level)
-    }
-}
-
-#[derive(Clone, Copy, Debug, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum DialectName {
-    /// Viua v0.13.0
-    Current,
-    /// September and October 2017
-    #[value(name = "2017")]
-    #[serde(rename = "2017")]
-    Of2017,
-}
-
-impl From<DialectName> for Dialect {
-    fn from(name: DialectName) -> Self {
-        match name {
-            DialectName::Current => Self::Current,
-            DialectName::Of2017 => Self::Of2017,
-        }
-    }
-}
+use crate::diagnostic::Level;
 
 #[derive(Debug, Args)]
 pub(super) struct SourceArgs {
@@ -102,7 +53,8 @@ pub(super) struct Settings {
 impl SourceArgs {
     /// The settings of a command's only source.
     pub fn settings(&self, path: &Path) -> Result<Settings, Failure> {
-        Ok(self.settings_of(&self.configs()?.governing(path)?))
+        let source = self.configs()?.governing(path)?;
+        Ok(Settings { options: self.options_of(&source), libraries: self.library_path(&source) })
     }
 
     pub fn configs(&self) -> Result<Configs, Failure> {
@@ -112,25 +64,19 @@ impl SourceArgs {
         Ok(Configs::default())
     }
 
-    pub fn settings_of(&self, source: &Governed) -> Settings {
+    /// The levels and the dialect of a source. The other fields are the command's to set.
+    pub fn options_of(&self, source: &Governed) -> Options {
         let mut options = Options::default();
         source.layers().for_each(|layer| layer.apply(&mut options));
         self.layer().apply(&mut options);
+        options
+    }
+
+    pub fn library_path(&self, source: &Governed) -> LibraryPath {
         let mut libraries = LibraryPath::from_environment();
         libraries.folders.splice(..0, self.library_path.iter().cloned());
         libraries.folders.extend_from_slice(&source.config.library_path);
-        Settings { options, libraries }
-    }
-
-    /// The options and the libraries of a source that is not to be assembled.
-    pub fn for_analysis<'a, 'c>(
-        &'a self,
-        importer: &'a Governed,
-        configs: &'a Configs,
-        companions: &'a Companions<'c>,
-    ) -> (Options, SourcesFirst<'a, 'c>) {
-        let Settings { options, libraries } = self.settings_of(importer);
-        (options, SourcesFirst { importer, built: libraries, args: self, configs, companions })
+        libraries
     }
 
     /// Of two flags for one rule, the stricter comes last, and wins.

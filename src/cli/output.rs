@@ -7,36 +7,77 @@ use std::sync::LazyLock;
 
 use anstream::AutoStream;
 use anstream::stream::RawStream;
-use clap::{Args, ColorChoice};
+use clap::{Args, ColorChoice, ValueEnum};
 
-use crate::report::{self, FileReport, Format, printable};
-use crate::{Checked, Source};
+use crate::Source;
+use crate::report::{self, Format, Report, printable};
 
 /// The options of every command that prints findings.
 #[derive(Debug, Default, Args)]
 pub(super) struct ReportArgs {
     /// How to print findings
     #[arg(long, default_value = "full")]
-    pub format: Format,
+    format: FormatName,
 
     /// When to use colours [default: going by VIUAVM_ASM_COLOUR, NO_COLOR and the terminal]
     #[arg(long, value_name = "WHEN", alias = "colour")]
-    pub color: Option<ColorChoice>,
+    color: Option<ColorChoice>,
+}
+
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+enum FormatName {
+    /// Each finding with the source that explains it
+    #[default]
+    Full,
+    /// One line for each finding
+    Concise,
+    /// A JSON array
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// GitHub Actions annotations
+    Github,
+    /// A GitLab Code Quality report
+    Gitlab,
 }
 
 impl ReportArgs {
-    /// Prints a source's findings on standard error.
-    pub fn print(&self, source: &Source, checked: &Checked) -> io::Result<()> {
-        let path = self.path_of(source);
-        let file = FileReport {
-            path: &path,
-            source,
-            findings: &checked.findings,
-            outline: &checked.outline,
-        };
+    /// For a command that has its own `--format`.
+    pub fn with_colour(color: Option<ColorChoice>) -> Self {
+        Self { color, ..Self::default() }
+    }
+
+    pub fn format(&self) -> Format {
+        match self.format {
+            FormatName::Full => Format::Full,
+            FormatName::Concise => Format::Concise,
+            FormatName::Json => Format::Json,
+            FormatName::Sarif => Format::Sarif,
+            FormatName::Github => Format::Github,
+            FormatName::Gitlab => Format::Gitlab,
+        }
+    }
+
+    /// Prints findings on standard error.
+    pub fn print<'a>(&self, report: impl Into<Report<'a>>) -> io::Result<()> {
         let mut stderr = BufWriter::new(io::stderr().lock());
-        report::write(&mut stderr, self.format, self.colours(Some(&io::stderr())), &[file])?;
+        self.write(&mut stderr, self.colours(Some(&io::stderr())), report.into())?;
         stderr.flush()
+    }
+
+    /// Writes a report, with paths as the user gave them or, for a forge, from the repository's root.
+    pub fn write(
+        &self,
+        out: &mut dyn Write,
+        colour: bool,
+        mut report: Report<'_>,
+    ) -> io::Result<()> {
+        if self.format().is_for_forge() {
+            report.path_of = |source: &Source| {
+                in_repository(Path::new(source.name())).unwrap_or_else(|| source.name().into())
+            };
+        }
+        report::write(out, self.format(), colour, report)
     }
 
     /// Whether to colour what goes to a stream or, given none, to a file.
@@ -48,16 +89,6 @@ impl ReportArgs {
             ColorChoice::Auto => stream
                 .is_some_and(|stream| AutoStream::choice(stream) != anstream::ColorChoice::Never),
         }
-    }
-
-    /// The path as the user gave it or, for a forge, from the root of the repository.
-    pub fn path_of<'a>(&self, source: &'a Source) -> Cow<'a, str> {
-        if self.format.is_for_forge()
-            && let Some(path) = in_repository(Path::new(source.name()))
-        {
-            return path.into();
-        }
-        source.name().into()
     }
 }
 

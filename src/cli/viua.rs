@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use super::execute;
 
@@ -17,6 +17,7 @@ pub(super) struct Args {
 #[derive(Debug, Subcommand)]
 enum Command {
     Check(super::check::Args),
+    Build(super::build::Args),
     Doc(super::doc::DocArgs),
     Types(super::doc::TypesArgs),
     Run(super::run::Args),
@@ -30,12 +31,13 @@ enum Command {
 pub fn main() -> ExitCode {
     execute(|args: Args| match args.command {
         Command::Check(args) => args.run(),
+        Command::Build(args) => args.run(),
         Command::Doc(args) => args.run(),
         Command::Types(args) => args.run(),
         Command::Run(args) => args.run(),
         Command::Explore(args) => args.run(),
         Command::Dis(args) => args.run(),
         Command::Explain(args) => args.run(),
-        Command::Completions(args) => args.run(),
+        Command::Completions(args) => args.run(Args::command(), super::asm::Args::command()),
     })
 }

@@ -2,6 +2,7 @@
 
 mod explain;
 mod levels;
+mod order;
 mod outline;
 mod rule;
 mod suggest;
@@ -11,6 +12,7 @@ use std::fmt;
 
 pub use self::explain::{Explanation, rules_page};
 pub use self::levels::{Level, Levels};
+pub use self::order::Order;
 pub use self::outline::Outline;
 pub use self::rule::{Class, Rule};
 pub use self::suggest::{Suggester, closest};

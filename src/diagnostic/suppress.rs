@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Class, Finding, Outline, Rule, closest};
+use super::{Class, Finding, Order, Outline, Rule, closest};
 use crate::source::{Source, Span};
 
-const MARKER: &str = "viua:";
 const VERBS: [&str; 3] = ["allow", "allow-function", "allow-file"];
+/// The verbs of the `viua:` comments that other parts read.
+const OTHER_VERBS: [&str; 3] = ["spec", "type", "fmt"];
 /// The directives that lead up to an instruction.
 const PREAMBLE: [&str; 4] = [".mark:", ".name:", ".iota:", ".unused:"];
 
@@ -39,8 +40,8 @@ impl Request {
 /// Where things start under a comment, past any other comments.
 #[derive(Clone, Copy)]
 struct Below {
-    code: usize,
-    instruction: usize,
+    code: Option<u32>,
+    instruction: u32,
 }
 
 /// The suppression comments of one source.
@@ -54,17 +55,6 @@ pub struct Suppressions<'a> {
 }
 
 impl<'a> Suppressions<'a> {
-    /// A quick test that spares most files the search for their comments.
-    pub fn may_be_in(text: &str) -> bool {
-        memchr::memmem::find_iter(text.as_bytes(), MARKER)
-            .any(|at| !text[at + MARKER.len()..].starts_with(':'))
-    }
-
-    /// Whether the words of a comment are addressed to the analyser rather than to people.
-    pub fn is_order(words: &str) -> bool {
-        words.trim_start().strip_prefix(MARKER).is_some_and(|rest| !rest.starts_with(':'))
-    }
-
     /// Reads the source's `comments`, and reports the malformed ones.
     pub fn read(
         source: &'a Source,
@@ -73,21 +63,21 @@ impl<'a> Suppressions<'a> {
         findings: &mut Vec<Finding>,
     ) -> Self {
         let mut this = Self { source, outline, requests: Vec::new(), used: FxHashMap::default() };
-        let text = source.text();
         // Going backwards finds the code under a run of comments once, not once for each.
-        let mut next_comment = text.len();
-        let mut below = Below { code: text.len(), instruction: text.len() };
+        let mut next_comment = source.span().end;
+        let mut below = Below { code: None, instruction: next_comment };
         for &comment in comments.iter().rev() {
-            let between = text[comment.end as usize..next_comment].trim_ascii_start();
+            let between =
+                source.slice(Span { start: comment.end, end: next_comment }).trim_ascii_start();
             if !between.is_empty() {
-                below.code = next_comment - between.len();
+                below.code = Some(source.span_of(between).start);
             }
             let is_preamble = |line: &str| PREAMBLE.iter().any(|it| line.starts_with(it));
             let mut lines = between.lines().map(str::trim_ascii);
             if let Some(line) = lines.find(|line| !line.is_empty() && !is_preamble(line)) {
-                below.instruction = span_of(source, line).start as usize;
+                below.instruction = source.span_of(line).start;
             }
-            next_comment = comment.start as usize;
+            next_comment = comment.start;
             if let Err(finding) = this.read_comment(comment, below, findings) {
                 findings.push(*finding);
             }
@@ -103,40 +93,58 @@ impl<'a> Suppressions<'a> {
         findings: &mut Vec<Finding>,
     ) -> Result<(), Box<Finding>> {
         let source = self.source;
-        let words = source.slice(comment).trim_start_matches([';', '-']).trim();
         let invalid = |part: &str, message: String| {
-            Finding::new(Rule::InvalidSuppression, span_of(source, part), message)
+            Finding::new(Rule::InvalidSuppression, source.span_of(part), message)
         };
-        if !Self::is_order(words) {
-            let mut later = words.split(';').flat_map(|part| part.split("--")).map(str::trim);
-            let Some(order) = later.find(|it| Self::is_order(it) && it.contains('(')) else {
+        let Some(Order { words, verb, rest }) = Order::of(source.slice(comment)) else {
+            let later = source.slice(comment).split(';').flat_map(|part| part.split("--"));
+            let Some(order) = later.filter_map(Order::of).find(|it| it.words.contains('(')) else {
                 return Ok(());
             };
-            return Err(invalid(order, "`viua:` counts only at the start of a comment".into())
-                .help("put the other text after the closing bracket")
-                .into());
+            return Err(invalid(
+                order.words,
+                "`viua:` counts only at the start of a comment".into(),
+            )
+            .help("put the other text after the closing bracket")
+            .into());
+        };
+        match verb {
+            "fmt" if !matches!(rest.split_whitespace().next(), Some("on" | "off")) => {
+                return Err(invalid(words, "write `viua: fmt off` or `viua: fmt on`".into()).into());
+            }
+            _ if OTHER_VERBS.contains(&verb) => return Ok(()),
+            _ if VERBS.contains(&verb) || verb.is_empty() => {}
+            _ => {
+                let finding = invalid(verb, format!("a comment cannot ask for `{verb}`"))
+                    .help("write `allow`, `allow-function`, `allow-file`, `spec`, `type` or `fmt`");
+                return Err(finding
+                    .suggest(closest(verb, VERBS.into_iter().chain(OTHER_VERBS)))
+                    .into());
+            }
         }
-        let (verb, rest) = words[MARKER.len()..].split_once('(').unwrap_or_default();
-        let (verb, list) = (verb.trim(), rest.split_once(')').unwrap_or_default().0);
+        let (list, remark) =
+            rest.strip_prefix('(').and_then(|it| it.split_once(')')).unwrap_or_default();
         let names: Vec<_> =
             list.split(',').map(str::trim).filter(|name| !name.is_empty()).collect();
-        if names.is_empty() {
+        if names.is_empty() || verb.is_empty() {
             return Err(invalid(words, "this comment names no rule to silence".into())
                 .help("write `viua: allow(RULE)`, `allow-function(RULE)` or `allow-file(RULE)`")
                 .into());
         }
-        let (code, whole) = self.surroundings(comment, below.code);
-        let stands_above = verb == "allow" && code == Some(below.code as u32);
-        let further = stands_above.then(|| Scope::Line(source.line_of(below.instruction as u32)));
+        let (code, mut whole) = self.surroundings(comment, below.code);
+        // The user's own words stay: a second comment as it is, and a reason as a comment.
+        let reason = remark.trim_start_matches([' ', '\t', ':', ',', '-']);
+        if remark.trim_start().starts_with(';') || remark.trim_start().starts_with("--") {
+            whole = Span { end: source.span_of(remark.trim_start()).start, ..comment };
+        } else if !reason.is_empty() {
+            whole = Span { start: source.span_of(words).start, end: source.span_of(reason).start };
+        }
+        let stands_above = verb == "allow" && code == below.code;
+        let further = stands_above.then(|| Scope::Line(source.line_of(below.instruction)));
         let scope = match verb {
             "allow" => code.map(|code| Scope::Line(source.line_of(code))),
             "allow-function" => code.and_then(|code| self.function_at(code)),
-            "allow-file" => Some(Scope::File),
-            _ => {
-                let finding = invalid(verb, format!("a comment cannot ask for `{verb}`"))
-                    .help("write `allow`, `allow-function` or `allow-file`");
-                return Err(finding.suggest(closest(verb, VERBS)).into());
-            }
+            _ => Some(Scope::File),
         };
         for (index, &written) in names.iter().enumerate() {
             let Some(rule) = Rule::from_name(written) else {
@@ -145,10 +153,10 @@ impl<'a> Suppressions<'a> {
                 findings.push(finding.suggest(closest(written, Rule::names())));
                 continue;
             };
-            let name = span_of(source, written);
+            let name = source.span_of(written);
             let extent = match (names[..index].last(), names.get(index + 1)) {
-                (_, Some(next)) => Span { end: span_of(source, next).start, ..name },
-                (Some(previous), None) => Span { start: span_of(source, previous).end, ..name },
+                (_, Some(next)) => Span { end: source.span_of(next).start, ..name },
+                (Some(previous), None) => Span { start: source.span_of(previous).end, ..name },
                 (None, None) => whole,
             };
             self.requests.push(Request { rule, scope, further, name, extent });
@@ -157,17 +165,16 @@ impl<'a> Suppressions<'a> {
     }
 
     /// The code that a comment speaks of, and what to delete to leave no trace of the comment.
-    fn surroundings(&self, comment: Span, next_code: usize) -> (Option<u32>, Span) {
-        let (source, text) = (self.source, self.source.text());
-        let line = source.line_span(source.line_of(comment.start));
+    fn surroundings(&self, comment: Span, next_code: Option<u32>) -> (Option<u32>, Span) {
+        let (source, number) = (self.source, self.source.line_of(comment.start));
+        let line = source.line_span(number);
         let before = source.slice(Span { end: comment.start, ..line }).trim_ascii();
         if before.is_empty() {
-            let end = line.end as usize;
-            let next_line = text[end..].find('\n').map_or(text.len(), |at| end + at + 1);
-            let code = (next_code < text.len()).then_some(next_code as u32);
-            (code, Span::new(line.start as usize, next_line))
+            let is_last = number == source.line_count();
+            let end = if is_last { source.span().end } else { source.line_span(number + 1).start };
+            (next_code, Span { end, ..line })
         } else {
-            let code = span_of(source, before);
+            let code = source.span_of(before);
             (Some(code.start), Span { start: code.end, ..line })
         }
     }
@@ -182,7 +189,7 @@ impl<'a> Suppressions<'a> {
     }
 
     fn silences(&mut self, finding: &Finding, also: Option<Scope>) -> bool {
-        let offset = (!finding.is_about_file()).then_some(finding.span.start);
+        let offset = (finding.span != self.source.origin()).then_some(finding.span.start);
         let line = offset.map(|offset| Scope::Line(self.source.line_of(offset)));
         let function = offset.and_then(|offset| self.function_at(offset));
         let mut silenced = false;
@@ -224,10 +231,4 @@ impl<'a> Suppressions<'a> {
             }
         }
     }
-}
-
-/// Where a slice of the source's text lies.
-fn span_of(source: &Source, part: &str) -> Span {
-    let start = part.as_ptr().addr() - source.text().as_ptr().addr();
-    Span::new(start, start + part.len())
 }

@@ -153,10 +153,10 @@ pub(super) fn listing(
     file: &File<'_>,
     functions: &Addresses<'_>,
 ) -> io::Result<()> {
-    let listing = Listing::new(file.source, file.checked);
+    let listing = Listing::new(file.checked);
     listing.write_in_pieces(out, |numbers, out| {
         let (first, last) = (numbers.start, numbers.end - 1);
-        let start = file.source.line_span(first).start as usize;
+        let start = file.source.relative(file.source.line_span(first)).start as usize;
         let mut highlighter = Highlighter::new(file.source.text(), start, functions);
         let mut scratch = String::new();
         for line in listing.lines(numbers) {
@@ -169,7 +169,7 @@ pub(super) fn listing(
             write!(scratch, "{number}")?;
             let n = scratch.as_str();
             out.extend(["<p id=\"L", n, "\"><a href=\"#L", n, "\">", n, "</a><code>"]);
-            highlighter.line(out, line.span);
+            highlighter.line(out, file.source.relative(line.span));
             out.push_str("</code>");
             listing.beliefs(&line, &mut scratch)?;
             if !scratch.is_empty() {
@@ -194,7 +194,7 @@ fn findings(out: &mut String, listing: &Listing<'_>, line: &Line<'_>) -> fmt::Re
         for remark in listing.remarks(finding) {
             out.push_str("<br>");
             remark.line.map_or(Ok(()), |n| write!(out, "<a href=\"#L{n}\">line {n}</a>: "))?;
-            push_text(out, remark.message);
+            push_text(out, &remark.message);
         }
         out.push_str("</div>\n");
     }

@@ -1,5 +1,6 @@
 //! A source, line by line, with what the analyser believes and finds there.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display, Write};
 use std::io;
 use std::ops::Range;
@@ -13,7 +14,7 @@ use crate::analysis::TypeNote;
 use crate::diagnostic::Finding;
 use crate::ir::{Register, Set};
 use crate::source::Span;
-use crate::{Checked, Source};
+use crate::{CheckedFile, Source};
 
 /// A long listing is laid out in parallel, in pieces of at least this many lines.
 const PIECE_LINES: usize = 2048;
@@ -24,7 +25,7 @@ const CUT_STRIDE: usize = 61;
 #[derive(Debug)]
 pub struct Listing<'a> {
     pub(super) source: &'a Source,
-    pub(super) checked: &'a Checked,
+    pub(super) checked: CheckedFile<'a>,
     /// The line that opens each function, in order, and what to say there.
     headers: Vec<(usize, String)>,
 }
@@ -58,9 +59,9 @@ impl<'a> Line<'a> {
 
 impl<'a> Listing<'a> {
     /// The listing of a source that was checked with [`Depth::Describe`](crate::Depth::Describe).
-    pub fn new(source: &'a Source, checked: &'a Checked) -> Self {
-        let module = &checked.module;
-        let headers = written_functions(source, checked).map(|(id, signature)| {
+    pub fn new(checked: CheckedFile<'a>) -> Self {
+        let CheckedFile { source, module, .. } = checked;
+        let headers = written_functions(checked).map(|(id, signature)| {
             let text = signature.map_or("not analysed".into(), |it| shape(it, module));
             (source.line_of(module[id].span.start), text)
         });
@@ -110,7 +111,7 @@ impl<'a> Listing<'a> {
     /// Cuts the lines where one starts with an instruction, and so lies in no literal or list.
     fn pieces(&self) -> Vec<Range<usize>> {
         let (mut pieces, mut first) = (Vec::new(), 1);
-        let codes = self.checked.module.bodies().iter().map(|body| &body.code);
+        let codes = self.checked.body_ids().map(|id| &self.checked.module[id].code);
         for Span { start, .. } in
             codes.flat_map(|code| code.iter().step_by(CUT_STRIDE)).map(|it| it.span)
         {
@@ -129,7 +130,7 @@ impl<'a> Listing<'a> {
     pub(super) fn lines(&self, numbers: Range<usize>) -> impl Iterator<Item = Line<'_>> {
         let (first, count) = (numbers.start, self.line_count());
         let start = if first == 1 { 0 } else { self.source.line_span(first).start };
-        let (notes, findings) = (&self.checked.descriptions.notes, &self.checked.findings);
+        let (notes, findings) = (self.checked.notes(), self.checked.findings);
         let mut notes = &notes[notes.partition_point(|it| it.span.start < start)..];
         let mut findings = &findings[findings.partition_point(|it| it.span.start < start)..];
         let mut headers = &self.headers[self.headers.partition_point(|it| it.0 < first)..];
@@ -176,12 +177,19 @@ impl<'a> Listing<'a> {
 
     /// The labels, note and help of a finding, each with the line that it is about.
     pub(super) fn remarks(&self, finding: &'a Finding) -> impl Iterator<Item = Remark<'a>> {
-        let labels = finding.witness.iter().chain(&finding.related).map(|label| Remark {
-            line: label.is_in_source().then(|| self.source.line_of(label.span.start)),
-            message: &label.text,
+        let labels = finding.witness.iter().chain(&finding.related).map(|label| {
+            let file = self.checked.sources.file(label.span);
+            let line = label.is_in_source().then(|| file.line_of(label.span.start));
+            match line.filter(|_| file.base() != self.source.base()) {
+                Some(line) => Remark {
+                    line: None,
+                    message: format!("{}:{line}: {}", file.name(), label.text).into(),
+                },
+                None => Remark { line, message: label.text.as_str().into() },
+            }
         });
         let advice = finding.note.iter().chain(&finding.help);
-        labels.chain(advice.map(|message| Remark { line: None, message }))
+        labels.chain(advice.map(|message| Remark { line: None, message: message.into() }))
     }
 }
 
@@ -196,7 +204,7 @@ fn take<'a, T>(items: &mut &'a [T], test: impl Fn(&T) -> bool) -> &'a [T] {
 #[derive(Serialize)]
 pub(super) struct Remark<'a> {
     pub line: Option<usize>,
-    pub message: &'a str,
+    pub message: Cow<'a, str>,
 }
 
 /// A JSON array whose items are made as they are written.

@@ -1,17 +1,16 @@
 //! A user's functions: their signatures, comments, callers and callees.
 
-use indexmap::IndexSet;
-use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
 use crate::analysis::Signature;
-use crate::diagnostic::Suppressions;
+use crate::diagnostic::Order;
 use crate::ir::{BodyId, BodyKind, Module, Operand, Origin};
 use crate::isa::Form;
 use crate::source::Span;
 use crate::symbol::Symbol;
-use crate::{Checked, Source, syntax};
+use crate::{CheckedFile, Source, parallel, syntax};
 
 /// The files that are documented together.
 #[derive(Debug, Default, Serialize)]
@@ -32,7 +31,7 @@ pub struct File<'a> {
     #[serde(skip)]
     pub(super) source: &'a Source,
     #[serde(skip)]
-    pub(super) checked: &'a Checked,
+    pub(super) checked: CheckedFile<'a>,
 }
 
 /// One function or closure.
@@ -60,6 +59,8 @@ pub struct Function<'a> {
     pub callers: Vec<Link<'a>>,
     /// The functions that it, or a block that it enters, names.
     pub callees: Vec<Link<'a>>,
+    #[serde(skip)]
+    name_span: Span,
 }
 
 /// A mention of a function.
@@ -72,6 +73,9 @@ pub struct Link<'a> {
     /// That file's position in the project.
     #[serde(skip)]
     pub(super) file: Option<usize>,
+    /// Where a source defines it, until it is linked.
+    #[serde(skip)]
+    definition: Option<Span>,
 }
 
 /// The positions of a file in the project, and of a function in the file.
@@ -79,32 +83,24 @@ type Place = (usize, usize);
 
 impl<'a> Project<'a> {
     /// Documents sources that were checked with [`Depth::Describe`](crate::Depth::Describe).
-    pub fn new(checked: &[(&'a Source, &'a Checked)]) -> Self {
-        let files = checked.par_iter().map(|&(source, checked)| File::new(source, checked));
-        let mut project = Self { files: files.collect() };
+    pub fn new(checked: Vec<CheckedFile<'a>>) -> Self {
+        let mut project = Self { files: parallel::map(checked, File::new) };
         project.link();
         project
     }
 
-    /// Finds each callee in its caller's file, or else in the only other file that defines it.
+    /// Links each callee to the definition that its caller's imports lead to, if that is documented.
     fn link(&mut self) {
-        let mut in_file = FxHashMap::<(usize, &str), usize>::default();
-        let mut anywhere = FxHashMap::<&str, Option<Place>>::default();
-        let mut places = Vec::new();
-        for (file, File { functions, .. }) in self.files.iter().enumerate() {
-            for (index, Function { name, .. }) in functions.iter().enumerate() {
-                in_file.entry((file, name)).or_insert(index);
-                anywhere.entry(name).and_modify(|only| *only = None).or_insert(Some((file, index)));
-                places.push((file, index));
-            }
-        }
-        for (file, index) in places {
+        let places = self.files.iter().enumerate().flat_map(|(file, File { functions, .. })| {
+            functions.iter().enumerate().map(move |(index, it)| (it.name_span, (file, index)))
+        });
+        let places: IndexMap<Span, Place, FxBuildHasher> = places.collect();
+        for &(file, index) in places.values() {
             let function = &mut self.files[file].functions[index];
             let (name, mut callees) = (function.name, std::mem::take(&mut function.callees));
             let caller = self.link_to(file, name);
             for callee in &mut callees {
-                let own = in_file.get(&(file, callee.name)).map(|&index| (file, index));
-                if let Some((file, index)) = own.or_else(|| *anywhere.get(callee.name)?) {
+                if let Some(&(file, index)) = callee.definition.and_then(|it| places.get(&it)) {
                     *callee = self.link_to(file, callee.name);
                     self.files[file].functions[index].callers.push(caller);
                 }
@@ -114,15 +110,15 @@ impl<'a> Project<'a> {
     }
 
     fn link_to(&self, file: usize, name: &'a str) -> Link<'a> {
-        Link { name, path: Some(self.files[file].path), file: Some(file) }
+        Link { name, path: Some(self.files[file].path), file: Some(file), definition: None }
     }
 }
 
 impl<'a> File<'a> {
-    fn new(source: &'a Source, checked: &'a Checked) -> Self {
-        let module = &checked.module;
-        let mut last_end = 0;
-        let functions = written_functions(source, checked).map(|(id, signature)| {
+    fn new(checked: CheckedFile<'a>) -> Self {
+        let CheckedFile { source, module, .. } = checked;
+        let mut last_end = source.base();
+        let functions = written_functions(checked).map(|(id, signature)| {
             let Span { start, end } = module[id].span;
             let gap = Span { start: std::mem::replace(&mut last_end, end).min(start), end: start };
             let line = source.line_of(start);
@@ -142,7 +138,8 @@ impl<'a> File<'a> {
                 throws_unknown: signature.is_none_or(|it| it.throws_unknown),
                 comment: comment_above(source, gap, line),
                 callers: Vec::new(),
-                callees: callees(source, module, id),
+                callees: callees(checked, id),
+                name_span: module[id].name_span,
             }
         });
         let errors = checked.findings.iter().filter(|finding| finding.is_error()).count();
@@ -165,19 +162,15 @@ impl Function<'_> {
 }
 
 /// The functions and closures that stand in a source, in its order, with their signatures.
-pub(super) fn written_functions<'a>(
-    source: &'a Source,
-    checked: &'a Checked,
-) -> impl Iterator<Item = (BodyId, Option<&'a Signature>)> {
-    let (module, signatures) = (&checked.module, &checked.descriptions.signatures);
+pub(super) fn written_functions(
+    checked: CheckedFile<'_>,
+) -> impl Iterator<Item = (BodyId, Option<&Signature>)> {
+    let CheckedFile { source, module, .. } = checked;
     let is_written = move |&id: &BodyId| {
         let body = &module[id];
         body.kind != BodyKind::Block && source.slice(body.name_span) == module.name_of(id)
     };
-    module.body_ids().filter(is_written).map(|id| {
-        let found = signatures.binary_search_by_key(&id, |signature| signature.body);
-        (id, found.ok().map(|index| &signatures[index]))
-    })
+    checked.body_ids().filter(is_written).map(move |id| (id, checked.signature(id)))
 }
 
 /// `(vector of number) -> integer`
@@ -188,13 +181,16 @@ pub(super) fn shape(signature: &Signature, module: &Module) -> String {
 }
 
 /// The functions named by a body and by the blocks that it reaches, in order of first mention.
-fn callees<'a>(source: &'a Source, module: &'a Module, function: BodyId) -> Vec<Link<'a>> {
+fn callees(checked: CheckedFile<'_>, function: BodyId) -> Vec<Link<'_>> {
+    let CheckedFile { sources, module, .. } = checked;
     let mut bodies = IndexSet::<BodyId, FxBuildHasher>::from_iter([function]);
-    let mut names = IndexSet::<&str, FxBuildHasher>::default();
+    let mut names = IndexSet::<_, FxBuildHasher>::default();
     // Lowering renames its copy of a function that is also made into a closure.
     let as_written = |name: Symbol| match module.definition(name).map(|id| &module[id]) {
-        Some(body) if body.origin != Origin::Compiled => source.slice(body.name_span),
-        _ => &module.symbols[name],
+        Some(body) if body.origin != Origin::Compiled => {
+            (sources.slice(body.name_span), Some(body.name_span))
+        }
+        _ => (&module.symbols[name], None),
     };
     let mut next = 0;
     while let Some(&body) = bodies.get_index(next) {
@@ -209,7 +205,10 @@ fn callees<'a>(source: &'a Source, module: &'a Module, function: BodyId) -> Vec<
             }
         }
     }
-    names.into_iter().map(|name| Link { name, path: None, file: None }).collect()
+    names
+        .into_iter()
+        .map(|(name, definition)| Link { name, path: None, file: None, definition })
+        .collect()
 }
 
 /// The unbroken run of whole-line comments that ends just above `line`. Only the `gap` since the
@@ -221,7 +220,7 @@ fn comment_above(source: &Source, gap: Span, line: usize) -> Option<String> {
         let (whole, text) = (source.line_span(line), source.slice(comment));
         (whole.contains(comment) && source.slice(whole).trim_start() == text).then_some(text)
     });
-    let is_prose = |text: &&str| !Suppressions::is_order(text);
+    let is_prose = |text: &&str| Order::of(text).is_none();
     let mut lines: Vec<_> = run.map(without_marker).filter(is_prose).collect();
     lines.reverse();
     let text = lines.join("\n");

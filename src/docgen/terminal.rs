@@ -106,7 +106,7 @@ pub fn listing(out: &mut dyn io::Write, listing: &Listing<'_>, colour: bool) -> 
 fn write_remark(out: &mut String, indent: usize, remark: &Remark<'_>) -> fmt::Result {
     write!(out, "{:indent$}     ", "")?;
     remark.line.map_or(Ok(()), |line| write!(out, "line {line}: "))?;
-    writeln!(out, "{}", printable(remark.message))
+    writeln!(out, "{}", printable(&remark.message))
 }
 
 /// Writes a line with its tabs expanded, and returns its width.

@@ -183,31 +183,56 @@ impl Module {
     }
 
     /// Appends another module's bodies, declarations and metadata. The first of equal keys wins.
-    pub fn absorb(&mut self, other: Self) {
+    pub fn absorb(&mut self, mut other: Self) {
         self.has_offset_targets |= other.has_offset_targets;
         let renamed = self.symbols.absorb(other.symbols);
-        let rename = |symbol: &mut Symbol| *symbol = renamed[symbol.index()];
-        for mut body in other.bodies {
-            rename(&mut body.name);
-            for operand in body.code.operands_mut() {
-                if let Operand::Literal(symbol) | Operand::Name(symbol) = operand {
-                    rename(symbol);
-                }
-            }
-            self.push(body);
+        for symbol in
+            symbols_mut(&mut other.bodies, &mut other.declarations, &mut other.annotations)
+        {
+            *symbol = renamed[symbol.index()];
         }
-        for mut declaration in other.declarations {
-            rename(&mut declaration.name);
-            self.declarations.push(declaration);
-        }
-        for mut annotation in other.annotations {
-            annotation.function.iter_mut().for_each(rename);
-            self.annotations.push(annotation);
-        }
+        other.bodies.into_iter().for_each(|body| _ = self.push(body));
+        self.declarations.append(&mut other.declarations);
+        self.annotations.append(&mut other.annotations);
         for (key, value) in other.metadata {
             self.metadata.entry(key).or_insert(value);
         }
     }
+
+    /// A module of only these bodies, in ascending order, with the declarations that bear on them.
+    #[must_use]
+    pub fn subset(&self, kept: &[BodyId]) -> Self {
+        let is_kept = |name| self.definition(name).is_none_or(|id| kept.binary_search(&id).is_ok());
+        let annotations = self.annotations.iter().filter(|it| it.function.is_none_or(is_kept));
+        let mut subset = Self {
+            declarations: self.declared(Declared::NativeFunction).copied().collect(),
+            annotations: annotations.copied().collect(),
+            ..Self::default()
+        };
+        let mut bodies: Vec<_> = kept.iter().map(|&id| self[id].clone()).collect();
+        for symbol in symbols_mut(&mut bodies, &mut subset.declarations, &mut subset.annotations) {
+            *symbol = subset.symbols.intern(&self.symbols[*symbol]);
+        }
+        bodies.into_iter().for_each(|body| _ = subset.push(body));
+        subset
+    }
+}
+
+/// Every symbol that the parts of a module hold, to rewrite.
+fn symbols_mut<'a>(
+    bodies: &'a mut [Body],
+    declarations: &'a mut [Declaration],
+    annotations: &'a mut [Annotation],
+) -> impl Iterator<Item = &'a mut Symbol> {
+    let in_bodies = bodies.iter_mut().flat_map(|Body { name, code, .. }| {
+        let operands = code.operands_mut().iter_mut().filter_map(|operand| match operand {
+            Operand::Literal(symbol) | Operand::Name(symbol) => Some(symbol),
+            _ => None,
+        });
+        std::iter::once(name).chain(operands)
+    });
+    let declared = declarations.iter_mut().map(|declaration| &mut declaration.name);
+    in_bodies.chain(declared).chain(annotations.iter_mut().filter_map(|it| it.function.as_mut()))
 }
 
 impl Index<BodyId> for Module {

@@ -1,7 +1,6 @@
 //! Gathers everything that a run could need, so that running reads no file.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -51,12 +50,12 @@ pub struct Program {
     pub(super) module: Module,
     pub(super) entry: BodyId,
     pub(super) main: BodyId,
-    /// How many of the bodies are the executable's own. No import replaces those.
+    /// How many of the first bodies are the executable's own. No import replaces those.
     own_bodies: u32,
     /// What each name means when the program starts.
     pub(super) names: Names,
     /// The bodies that importing each module brings.
-    pub(super) imports: FxHashMap<Symbol, Result<Range<u32>, LoadError>>,
+    pub(super) imports: FxHashMap<Symbol, Result<Vec<BodyId>, LoadError>>,
 }
 
 /// The body that each symbol names.
@@ -69,8 +68,8 @@ impl Names {
         self.0[name.index()]
     }
 
-    pub fn define(&mut self, program: &Program, bodies: Range<u32>) {
-        for id in bodies.map(BodyId) {
+    pub fn define(&mut self, program: &Program, bodies: impl IntoIterator<Item = BodyId>) {
+        for id in bodies {
             let meaning = &mut self.0[program.module[id].name.index()];
             if meaning.is_none_or(|earlier| earlier.0 >= program.own_bodies) {
                 *meaning = Some(id);
@@ -88,7 +87,14 @@ impl Program {
     pub fn from_source(checked: Checked, libraries: &dyn Libraries) -> Result<Self, LoadError> {
         let main =
             checked.main.filter(|_| !checked.has_errors()).ok_or(LoadError::NotExecutable)?;
+        let loaded: Vec<_> =
+            checked.loaded_bodies().map(|(name, ids)| (name.to_owned(), ids)).collect();
+        let at_start: Vec<_> = checked.dynamic_imports().map(String::from).collect();
+        let (own_bodies, importer) = (checked.linked_bodies(), checked.file().source.clone());
         let mut module = checked.module;
+        let loaded = loaded.into_iter().map(|(name, ids)| (module.symbols.intern(&name), Ok(ids)));
+        let imports = loaded.collect();
+        let at_start = at_start.iter().map(|name| module.symbols.intern(name)).collect();
         let arity = arity(module.name_of(main)).unwrap_or(0);
         let body = Body {
             code: bytecode::entry_function(module[main].name, arity),
@@ -100,7 +106,8 @@ impl Program {
             broken_lines: Vec::new(),
         };
         let entry = module.push(body);
-        Self::link(module, entry, libraries)
+        let program = Self { module, entry, main, own_bodies, names: Names::default(), imports };
+        program.link(at_start, |name| open(name, importer.name(), libraries))
     }
 
     /// The program of a decoded executable.
@@ -110,7 +117,12 @@ impl Program {
     /// If it is a library, or one of its dynamic imports cannot be loaded.
     pub fn from_module(module: Module, libraries: &dyn Libraries) -> Result<Self, LoadError> {
         let entry = module.find(ENTRY_NAME).ok_or(LoadError::NotExecutable)?;
-        Self::link(module, entry, libraries)
+        let (own_bodies, main) =
+            (module.bodies().len() as u32, module.mains().next().unwrap_or(entry));
+        let at_start = module.declared(Declared::DynamicImport).map(|import| import.name).collect();
+        let (names, imports) = Default::default();
+        let program = Self { module, entry, main, own_bodies, names, imports };
+        program.link(at_start, |name| open(name, "", libraries))
     }
 
     /// Whether its main function is given the command line.
@@ -118,35 +130,30 @@ impl Program {
         arity(self.module.name_of(self.main)) != Some(0)
     }
 
+    /// Opens the imports that are not there yet, and loads those of `at_start`.
     fn link(
-        mut module: Module,
-        entry: BodyId,
-        libraries: &dyn Libraries,
+        mut self,
+        at_start: Vec<Symbol>,
+        open: impl Fn(&str) -> Result<Module, LoadError>,
     ) -> Result<Self, LoadError> {
-        let own_bodies = module.bodies().len() as u32;
-        let main = module.mains().next().unwrap_or(entry);
-        let at_start: Vec<_> =
-            module.declared(Declared::DynamicImport).map(|import| import.name).collect();
-
-        let mut imports = FxHashMap::default();
+        let Self { module, imports, .. } = &mut self;
         let mut wanted: VecDeque<_> = at_start.iter().copied().collect();
         wanted.extend(imported(module.bodies()));
         while let Some(name) = wanted.pop_front() {
             imports.entry(name).or_insert_with(|| {
                 let start = module.bodies().len();
-                module.absorb(open(&module.symbols[name], libraries)?);
+                module.absorb(open(&module.symbols[name])?);
                 wanted.extend(imported(&module.bodies()[start..]));
-                Ok(start as u32..module.bodies().len() as u32)
+                Ok(module.body_ids().skip(start).collect())
             });
         }
 
-        let mut names = Names(vec![None; module.symbols.count()]);
-        let program = Self { module, entry, main, own_bodies, names: Names::default(), imports };
-        names.define(&program, 0..own_bodies);
+        let mut names = Names(vec![None; self.module.symbols.count()]);
+        names.define(&self, (0..self.own_bodies).map(BodyId));
         for name in at_start {
-            names.define(&program, program.imports[&name].clone()?);
+            names.define(&self, self.imports[&name].clone()?);
         }
-        Ok(Self { names, ..program })
+        Ok(Self { names, ..self })
     }
 }
 
@@ -156,15 +163,17 @@ fn imported(bodies: &[Body]) -> impl Iterator<Item = Symbol> {
     instructions.filter(|it| it.op == Op::Import).filter_map(|it| it.operands[0].symbol())
 }
 
-fn open(name: &str, libraries: &dyn Libraries) -> Result<Module, LoadError> {
+fn open(name: &str, importer: &str, libraries: &dyn Libraries) -> Result<Module, LoadError> {
     let unusable = |problem| LoadError::Unusable { name: name.into(), problem };
-    let library = match libraries.find(name).map_err(|error| unusable(error.to_string()))? {
-        Some(Found::Bytecode(library)) => library,
-        Some(Found::Native) => return Err(LoadError::Native(name.into())),
-        Some(Found::Source(..) | Found::Itself) | None => {
-            return Err(LoadError::Missing(name.into()));
-        }
-    };
+    let library =
+        match libraries.find(name, importer).map_err(|error| unusable(error.to_string()))? {
+            Some(Found::Bytecode(library)) => library,
+            // The source of a library has already joined the program, so this one is a description.
+            Some(Found::Native | Found::Source(..)) => return Err(LoadError::Native(name.into())),
+            Some(Found::Itself) | None => {
+                return Err(LoadError::Missing(name.into()));
+            }
+        };
     let damaged = |error| LoadError::Damaged { path: library.path.clone(), error };
     let Decoded { image, module } = Decoded::read(&library.bytes).map_err(damaged)?;
     if image.kind == Kind::Executable {

@@ -6,7 +6,7 @@ use super::outcome::{Blocked, Crash, Identity, Location, Need};
 use super::program::Program;
 use crate::ir::Origin;
 use crate::report::printable;
-use crate::source::{Position, Source, Span};
+use crate::source::{Position, Sources, Span};
 
 /// How many entries of a long list are shown at each of its ends.
 const SHOWN_AT_EACH_END: usize = 25;
@@ -16,8 +16,8 @@ const SHOWN_AT_EACH_END: usize = 25;
 pub struct Reporter<'a> {
     /// The program.
     pub program: &'a Program,
-    /// Its source, if it came from one.
-    pub source: Option<&'a Source>,
+    /// Its sources, of which a compiled program has none.
+    pub sources: &'a Sources,
 }
 
 impl Program {
@@ -65,7 +65,8 @@ impl Reporter<'_> {
     pub(super) fn place(&self, at: Location) -> String {
         let module = &self.program.module;
         let body = excerpt(module.name_of(at.body), 100);
-        if let Some((source, span)) = self.source.zip(self.program.span(at)) {
+        if let Some(span) = self.program.span(at) {
+            let source = self.sources.file(span);
             let Position { line, column } = source.position(span.start);
             let text = excerpt(source.slice(span).lines().next().unwrap_or(""), 100);
             return format!("at {}:{line}:{column} in {body}: {text}", printable(source.name()));

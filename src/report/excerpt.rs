@@ -7,9 +7,9 @@ use std::ops::{Range, RangeInclusive};
 
 use miette::{MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
-use super::locate::Locator;
+use super::locate::{Files, Locator, Place};
 use super::text::{boundary, printable, visible};
-use crate::source::{Position, Span};
+use crate::source::Position;
 
 /// A line of more bytes than this is cut down to what lies around its marks.
 const WHOLE_LINE_BYTES: usize = 200;
@@ -22,22 +22,25 @@ const MARGIN_BYTES: usize = 30;
 const JOINED_LINES: usize = 5;
 
 /// A stretch of one line to underline, and the lines of text to put under it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Mark {
     pub range: Range<usize>,
     pub texts: Vec<String>,
     pub is_main: bool,
-    position: Position,
+    /// The numbers of the steps of a witness that it stands for.
+    pub steps: Vec<usize>,
+    pub position: Position,
+    pub file: usize,
 }
 
 impl Mark {
-    /// Marks as much of `span` as lies on its first line.
-    pub fn new(locator: &Locator<'_>, span: Span, text: Option<String>, is_main: bool) -> Self {
-        let position = locator.region(span).start;
+    /// Marks as much of a place as lies on its first line.
+    pub fn new(place: Place<'_>, text: Option<String>) -> Self {
+        let (Place { file, locator, span }, position) = (place, place.region().start);
         let (span, line) = (locator.clamp(span), locator.source.line_span(position.line));
         let on_line = |offset: u32| offset.clamp(line.start, line.end) as usize;
-        let range = on_line(span.start)..on_line(span.end);
-        Self { range, texts: text.into_iter().collect(), is_main, position }
+        let (range, texts) = (on_line(span.start)..on_line(span.end), text.into_iter().collect());
+        Self { range, texts, is_main: false, steps: Vec::new(), position, file }
     }
 }
 
@@ -54,13 +57,17 @@ pub(super) struct Excerpt {
 }
 
 /// The excerpts that show all the marks: that of the main one, then the others in source order.
-pub(super) fn excerpts(locator: &Locator<'_>, path: &str, marks: Vec<Mark>) -> Vec<Excerpt> {
+pub(super) fn excerpts(files: &Files<'_>, marks: Vec<Mark>) -> Vec<Excerpt> {
     let mut marks = separated(marks);
     let mut excerpts = Vec::new();
-    while !marks.is_empty() {
-        let is_gap = |pair: &[Mark]| pair[1].position.line - pair[0].position.line > JOINED_LINES;
+    while let Some(first) = marks.first() {
+        let locator = files.locator(first.file);
+        let is_gap = |pair: &[Mark]| {
+            pair[0].file != pair[1].file
+                || pair[1].position.line - pair[0].position.line > JOINED_LINES
+        };
         let count = marks.windows(2).position(is_gap).map_or(marks.len(), |last| last + 1);
-        excerpts.push(Excerpt::new(locator, path, marks.drain(..count).collect()));
+        excerpts.push(Excerpt::new(locator, marks.drain(..count).collect()));
     }
     excerpts.sort_by_key(|excerpt| !excerpt.marks.iter().any(|mark| mark.is_main));
     excerpts
@@ -68,11 +75,15 @@ pub(super) fn excerpts(locator: &Locator<'_>, path: &str, marks: Vec<Mark>) -> V
 
 /// miette pushes an underline that overlaps another to the right, under the wrong text.
 fn separated(mut marks: Vec<Mark>) -> Vec<Mark> {
-    marks.sort_by_key(|mark| (mark.range.start, !mark.is_main));
+    marks.sort_by_key(|mark| (mark.file, mark.range.start, !mark.is_main));
     marks.dedup_by(|next, kept| {
+        if next.file != kept.file {
+            return false;
+        }
         let is_same_place = next.range.start == kept.range.start;
         if is_same_place {
             kept.texts.append(&mut next.texts);
+            kept.steps.append(&mut next.steps);
         } else {
             kept.range.end = kept.range.end.min(next.range.start);
         }
@@ -82,8 +93,8 @@ fn separated(mut marks: Vec<Mark>) -> Vec<Mark> {
 }
 
 impl Excerpt {
-    fn new(locator: &Locator<'_>, path: &str, mut marks: Vec<Mark>) -> Self {
-        let source = locator.source;
+    fn new(locator: &Locator, mut marks: Vec<Mark>) -> Self {
+        let source = &locator.source;
         let lines =
             with_context(locator, marks[0].position.line, marks[marks.len() - 1].position.line);
         let mut text = String::new();
@@ -92,13 +103,19 @@ impl Excerpt {
             copy_line(&mut text, source.text(), source.line_span(line).range(), marks);
         }
         let heading = marks.iter().find(|mark| mark.is_main).unwrap_or(&marks[0]).position;
-        Self { marks, text, path: printable(path).into(), first_line: *lines.start(), heading }
+        Self {
+            marks,
+            text,
+            path: printable(&locator.path).into(),
+            first_line: *lines.start(),
+            heading,
+        }
     }
 }
 
 /// The lines from `first` to `last`, and the one on each side unless it is blank.
-fn with_context(locator: &Locator<'_>, first: usize, last: usize) -> RangeInclusive<usize> {
-    let source = locator.source;
+fn with_context(locator: &Locator, first: usize, last: usize) -> RangeInclusive<usize> {
+    let source = &locator.source;
     let has_text = |line: &usize| {
         (1..=source.line_count()).contains(line) && !source.line_span(*line).is_empty()
     };

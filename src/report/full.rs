@@ -8,9 +8,9 @@ use miette::{
 };
 
 use super::excerpt::{Excerpt, Mark, excerpts};
-use super::text::{brief, counted, printable};
+use super::text::{brief, counted, defused, printable};
 use super::{Entry, Palette, concise};
-use crate::diagnostic::{Label, Severity};
+use crate::diagnostic::Severity;
 
 /// How many errors are drawn, and how many warnings. The others get one line each.
 const MAX_DRAWN: usize = 100;
@@ -42,19 +42,19 @@ pub(super) fn write<'a>(
 }
 
 fn draw(out: &mut dyn Write, palette: Palette, entry: Entry<'_>) -> io::Result<()> {
-    let Entry { file, locator, finding } = entry;
+    let (finding, place) = (entry.finding, entry.place());
     palette.headline(out, finding)?;
-    if finding.is_about_file() {
-        writeln!(out, "   ──[{}]", printable(file.path))?;
+    if place.is_whole_file() {
+        writeln!(out, "   ──[{}]", printable(place.path()))?;
     }
-    for excerpt in excerpts(locator, file.path, marks(entry)) {
+    for excerpt in arranged(entry) {
         let mut drawing = String::new();
         handler(palette, finding.severity, &excerpt)
             .render_report(&mut drawing, &Snippet(excerpt))
             .map_err(io::Error::other)?;
         // The first line is the place for a message, which the headline has already given.
         for line in drawing.lines().skip(1) {
-            writeln!(out, "{}", line.trim_end())?;
+            writeln!(out, "{}", defused(line.trim_end()))?;
         }
     }
     let undrawn = [(&finding.related, "related place"), (&finding.witness, "earlier step")]
@@ -69,23 +69,54 @@ fn draw(out: &mut dyn Write, palette: Palette, entry: Entry<'_>) -> io::Result<(
     writeln!(out)
 }
 
-/// The main location, the first related places, and the steps that come last before the fault.
-fn marks(Entry { locator, finding, .. }: Entry<'_>) -> Vec<Mark> {
-    let related = finding.related.iter().take(MAX_LABELS).map(|label| (label, String::new()));
-    let steps =
-        finding.witness.iter().zip(1..).skip(finding.witness.len().saturating_sub(MAX_LABELS));
-    let others = related
-        .chain(steps.map(|(step, number)| (step, format!("({number}) "))))
-        .filter(|(label, _)| label.is_in_source())
-        .map(|(Label { span, text }, prefix)| {
-            Mark::new(locator, *span, Some(prefix + &brief(text)), false)
-        });
-    let mut marks: Vec<_> = others.collect();
-    if !finding.is_about_file() {
+/// The excerpts of a finding, in the order in which to draw them.
+///
+/// The main location comes first. A witness is drawn around it if that reads from the first step to
+/// the last, and otherwise follows it, with a new excerpt wherever the path turns back.
+fn arranged(entry: Entry<'_>) -> Vec<Excerpt> {
+    let (steps, places) = (steps(entry), places(entry));
+    let together = excerpts(entry.files, [&steps[..], &places].concat());
+    if reads_in_order(&together) {
+        return together;
+    }
+    let goes_on = |a: &Mark, b: &Mark| {
+        a.file == b.file && (a.position.line < b.position.line || a.position == b.position)
+    };
+    let path = steps.chunk_by(goes_on).flat_map(|run| excerpts(entry.files, run.into()));
+    excerpts(entry.files, places).into_iter().chain(path).collect()
+}
+
+fn reads_in_order(excerpts: &[Excerpt]) -> bool {
+    // miette puts the label of the rightmost mark on a line first.
+    let lines = excerpts
+        .iter()
+        .flat_map(|excerpt| excerpt.marks.chunk_by(|a, b| a.position.line == b.position.line));
+    lines.flat_map(|line| line.iter().rev()).flat_map(|mark| &mark.steps).is_sorted()
+}
+
+/// The numbered steps that come last before the fault.
+fn steps(entry: Entry<'_>) -> Vec<Mark> {
+    let witness = &entry.finding.witness;
+    let numbered = witness.iter().filter(|step| step.is_in_source()).zip(1..);
+    let marks = numbered.skip(witness.len().saturating_sub(MAX_LABELS)).map(|(step, number)| {
+        let text = format!("({number}) {}", brief(&step.text));
+        Mark { steps: vec![number], ..Mark::new(entry.files.place(step.span), Some(text)) }
+    });
+    marks.collect()
+}
+
+/// The first related places, and the main location.
+fn places(entry: Entry<'_>) -> Vec<Mark> {
+    let (finding, place) = (entry.finding, entry.place());
+    let related = entry.placed(&finding.related).take(MAX_LABELS);
+    let mut marks: Vec<_> =
+        related.map(|(place, text)| Mark::new(place, Some(brief(text).into()))).collect();
+    if !place.is_whole_file() {
         // Among other marks, and without colour, a bare underline would be overlooked.
-        let fallback = (!marks.is_empty()).then(|| format!("the {} is here", finding.severity));
-        let text = finding.label.as_deref().map(|label| brief(label).into()).or(fallback);
-        marks.push(Mark::new(locator, finding.span, text, true));
+        let has_company = !marks.is_empty() || !finding.witness.is_empty();
+        let gist = finding.message.split("; ").next().filter(|_| has_company);
+        let text = finding.label.as_deref().or(gist).map(|text| brief(text).into());
+        marks.push(Mark { is_main: true, ..Mark::new(place, text) });
     }
     marks
 }

@@ -5,12 +5,12 @@ use std::io::{self, Write};
 
 use super::Entry;
 use super::locate::Region;
-use super::text::{brief, visible};
+use super::text::{brief, defused, visible};
 
 pub(super) fn write(out: &mut dyn Write, entry: Entry<'_>) -> io::Result<()> {
-    let Entry { file, locator, finding } = entry;
-    let Region { start, end } = locator.region(finding.span);
-    let path = escape(file.path, &[':', ',']);
+    let (finding, place) = (entry.finding, entry.place());
+    let Region { start, end } = place.region();
+    let path = escape(place.path(), &[':', ',']);
     write!(out, "::{} file={path},line={},endLine={}", finding.severity, start.line, end.line)?;
     // GitHub refuses columns on an annotation of several lines.
     if start.line == end.line {
@@ -18,10 +18,13 @@ pub(super) fn write(out: &mut dyn Write, entry: Entry<'_>) -> io::Result<()> {
     }
     // The log shows the message alone, so it repeats the place.
     let mut message =
-        format!("{}:{}:{}: {}", file.path, start.line, start.column, brief(&finding.message));
-    for label in finding.related.iter().chain(&finding.witness).filter(|l| l.is_in_source()) {
-        let line = locator.region(label.span).start.line;
-        let _ = write!(message, "\nline {line}: {}", brief(&label.text));
+        format!("{}:{}:{}: {}", place.path(), start.line, start.column, brief(&finding.message));
+    for (other, text) in entry.placed(&finding.related).chain(entry.placed(&finding.witness)) {
+        let (line, text) = (other.region().start.line, brief(text));
+        let _ = match other.file == place.file {
+            true => write!(message, "\nline {line}: {text}"),
+            false => write!(message, "\n{}:{line}: {text}", other.path()),
+        };
     }
     for (heading, text) in entry.remarks() {
         let _ = write!(message, "\n{heading}: {}", brief(text));
@@ -31,7 +34,7 @@ pub(super) fn write(out: &mut dyn Write, entry: Entry<'_>) -> io::Result<()> {
 
 fn escape(text: &str, separators: &[char]) -> String {
     let mut escaped = String::with_capacity(text.len());
-    for c in text.chars() {
+    for c in defused(text).chars() {
         if matches!(c, '%' | '\r' | '\n') || separators.contains(&c) {
             let _ = write!(escaped, "%{:02X}", c as u32);
         } else {

@@ -35,11 +35,11 @@ pub(super) fn write<'a>(
 ) -> io::Result<()> {
     let mut occurrences = FxHashMap::default();
     let issues = entries.map(|entry| {
-        let (path, finding) = (entry.file.path, entry.finding);
+        let (path, finding) = (entry.place().path(), entry.finding);
         let (rule, function) = (finding.rule.name(), entry.function().unwrap_or_default());
         let occurrence = occurrences.entry((rule, path, function)).or_insert(0_usize);
         *occurrence += 1;
-        let Region { start, end } = entry.locator.region(finding.span);
+        let Region { start, end } = entry.place().region();
         Issue {
             description: format!("{rule}: {}", finding.message),
             check_name: rule,

@@ -6,9 +6,8 @@ use serde::Serialize;
 
 use super::Entry;
 use super::locate::Region;
-use super::text::is_hidden;
+use super::text::{RUNNER_COMMAND, is_hidden};
 use crate::diagnostic::Label;
-use crate::source::Span;
 
 #[derive(Serialize)]
 struct Record<'a> {
@@ -38,6 +37,7 @@ struct Place {
 #[derive(Serialize)]
 struct Remark<'a> {
     message: &'a str,
+    path: &'a str,
     #[serde(flatten)]
     place: Place,
 }
@@ -63,18 +63,19 @@ pub(super) fn write<'a>(
 }
 
 fn record<'a>(entry: Entry<'a>) -> Record<'a> {
-    let Entry { file, locator, finding } = entry;
-    let place = |span: Span| Place::from(locator.region(span));
+    let (finding, main) = (entry.finding, entry.place());
     let remarks = |labels: &'a [Label]| {
-        let located = labels.iter().filter(|label| label.is_in_source());
-        located.map(|label| Remark { message: &label.text, place: place(label.span) }).collect()
+        let placed = entry.placed(labels);
+        placed
+            .map(|(at, message)| Remark { message, path: at.path(), place: at.region().into() })
+            .collect()
     };
     Record {
         rule: finding.rule.name(),
         severity: finding.severity.to_string(),
         message: &finding.message,
-        path: file.path,
-        place: place(finding.span),
+        path: main.path(),
+        place: main.region().into(),
         function: entry.function(),
         label: finding.label.as_deref(),
         related: remarks(&finding.related),
@@ -83,14 +84,14 @@ fn record<'a>(entry: Entry<'a>) -> Record<'a> {
         help: finding.help.as_deref(),
         fix: finding.fix.as_ref().map(|fix| Edit {
             replacement: &fix.replacement,
-            place: locator.exact_region(fix.span).into(),
+            place: main.locator.exact_region(entry.files.place(fix.span).span).into(),
         }),
     }
 }
 
-/// Writes a value, also escaping the characters that JSON allows but a terminal would act on.
+/// Writes a value, also escaping what JSON allows but a terminal or a CI runner would act on.
 pub(super) fn document(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
-    let text = serde_json::to_string_pretty(value)?;
+    let text = serde_json::to_string_pretty(value)?.replace(RUNNER_COMMAND, "#\\u0023[");
     let mut written = 0;
     for (at, hidden) in text.char_indices().filter(|&(_, c)| c > '~' && is_hidden(c)) {
         write!(out, "{}\\u{:04x}", &text[written..at], hidden as u32)?;

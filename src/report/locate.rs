@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::text::boundary;
-use crate::source::{Position, Source, Span};
+use crate::source::{Position, Source, Sources, Span};
 
 /// The most bytes that are scanned to count a column.
 const STRIDE: usize = 256;
@@ -15,18 +15,68 @@ pub(super) struct Region {
     pub end: Position,
 }
 
-/// Finds columns without scanning a long line again for each finding on it.
-pub(super) struct Locator<'a> {
-    pub source: &'a Source,
+/// The sources of a report. Each is prepared when a finding first needs it.
+pub(super) struct Files<'a> {
+    sources: &'a Sources,
+    path_of: fn(&Source) -> String,
+    prepared: Vec<OnceCell<Locator>>,
+}
+
+impl<'a> Files<'a> {
+    pub fn new(sources: &'a Sources, path_of: fn(&Source) -> String) -> Self {
+        Self { sources, path_of, prepared: sources.iter().map(|_| OnceCell::new()).collect() }
+    }
+
+    pub fn place(&self, span: Span) -> Place<'_> {
+        let file = self.sources.index_of(span);
+        Place { file, locator: self.locator(file), span: self.sources[file].relative(span) }
+    }
+
+    pub fn locator(&self, file: usize) -> &Locator {
+        let source = &self.sources[file];
+        self.prepared[file].get_or_init(|| Locator::new(source, (self.path_of)(source)))
+    }
+}
+
+/// A stretch of one file.
+#[derive(Clone, Copy)]
+pub(super) struct Place<'a> {
+    /// The position of the file among the sources.
+    pub file: usize,
+    pub locator: &'a Locator,
+    /// Counted from the start of the file.
+    pub span: Span,
+}
+
+impl<'a> Place<'a> {
+    pub fn path(&self) -> &'a str {
+        &self.locator.path
+    }
+
+    pub fn region(&self) -> Region {
+        self.locator.region(self.span)
+    }
+
+    pub fn is_whole_file(&self) -> bool {
+        self.span == Span::default()
+    }
+}
+
+/// Finds columns in one file, without scanning a long line again for each finding on it.
+pub(super) struct Locator {
+    /// With base 0.
+    pub source: Source,
+    pub path: String,
     /// The end of the last token.
     end: usize,
     /// How many characters come before each multiple of [`STRIDE`]. Only long lines need it.
     checkpoints: OnceCell<Vec<usize>>,
 }
 
-impl<'a> Locator<'a> {
-    pub fn new(source: &'a Source) -> Self {
-        Self { source, end: source.text().trim_ascii_end().len(), checkpoints: OnceCell::new() }
+impl Locator {
+    fn new(source: &Source, path: String) -> Self {
+        let end = source.text().trim_ascii_end().len();
+        Self { source: source.at(0), path, end, checkpoints: OnceCell::new() }
     }
 
     /// The span, kept within the text. One past the last token moves to the end of it.
@@ -77,7 +127,7 @@ mod tests {
     #[test]
     fn columns_on_long_lines_are_those_of_the_source() {
         let source = Source::new("a", format!("\u{feff}{0}\r\n{0}", "é\t漢x".repeat(300)));
-        let locator = Locator::new(&source);
+        let locator = Locator::new(&source, String::new());
         for (offset, _) in source.text().char_indices() {
             assert_eq!(locator.position(offset as u32), source.position(offset as u32));
         }
@@ -87,6 +137,9 @@ mod tests {
     fn a_span_past_the_end_points_at_the_last_token() {
         let source = Source::new("a", "nop\nreturn\n\n");
         let end = Position { line: 2, column: 7 };
-        assert_eq!(Locator::new(&source).region(Span::new(12, 99)), Region { start: end, end });
+        assert_eq!(
+            Locator::new(&source, String::new()).region(Span::new(12, 99)),
+            Region { start: end, end }
+        );
     }
 }

@@ -17,26 +17,26 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use self::locate::Locator;
+use self::locate::{Files, Place};
 pub use self::text::{counted, printable};
-use crate::diagnostic::{Finding, Outline, Severity};
-use crate::source::{Position, Source};
+use crate::diagnostic::{Finding, Label, Outline, Severity};
+use crate::source::{Position, Source, Sources};
+use crate::{Checked, CheckedFiles};
 
 /// A way to write findings.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// Each finding with the source that explains it
-    #[default]
+    /// Each finding with the source that explains it.
     Full,
-    /// One line for each finding
+    /// One line for each finding.
     Concise,
-    /// A JSON array
+    /// A JSON array.
     Json,
-    /// SARIF 2.1.0, for code scanning
+    /// SARIF 2.1.0, for code scanning.
     Sarif,
-    /// GitHub Actions annotations
+    /// GitHub Actions annotations.
     Github,
-    /// A GitLab Code Quality report
+    /// A GitLab Code Quality report.
     Gitlab,
 }
 
@@ -52,20 +52,41 @@ impl Format {
     }
 }
 
-/// The findings of one source.
+/// The findings of one run.
 #[derive(Clone, Copy, Debug)]
-pub struct FileReport<'a> {
-    /// What to call the file.
-    pub path: &'a str,
-    /// Its text.
-    pub source: &'a Source,
-    /// What is wrong with it.
+pub struct Report<'a> {
+    /// The files that their spans lie in.
+    pub sources: &'a Sources,
+    /// What is wrong with those.
     pub findings: &'a [Finding],
-    /// Its functions.
+    /// Their functions.
     pub outline: &'a Outline,
+    /// Why some of the work could not be done, for the formats that have a place for it.
+    pub failures: &'a [String],
+    /// What to call a file.
+    pub path_of: fn(&Source) -> String,
 }
 
-/// Writes one report of all the files. `colour` matters only to the formats for people.
+impl<'a> Report<'a> {
+    /// A report without failures, which calls each file by its name.
+    pub fn new(sources: &'a Sources, findings: &'a [Finding], outline: &'a Outline) -> Self {
+        Self { sources, findings, outline, failures: &[], path_of: |source| source.name().into() }
+    }
+}
+
+impl<'a> From<&'a Checked> for Report<'a> {
+    fn from(checked: &'a Checked) -> Self {
+        Self::new(&checked.sources, &checked.findings, &checked.outline)
+    }
+}
+
+impl<'a> From<&'a CheckedFiles> for Report<'a> {
+    fn from(checked: &'a CheckedFiles) -> Self {
+        Self::new(&checked.sources, &checked.findings, &checked.outline)
+    }
+}
+
+/// Writes a report. `colour` matters only to the formats for people.
 ///
 /// # Errors
 ///
@@ -74,18 +95,16 @@ pub fn write(
     out: &mut dyn Write,
     format: Format,
     colour: bool,
-    files: &[FileReport<'_>],
+    report: Report<'_>,
 ) -> io::Result<()> {
-    let files: Vec<_> = files.iter().map(|file| (file, Locator::new(file.source))).collect();
-    let mut entries = files.iter().flat_map(|(file, locator)| {
-        file.findings.iter().map(move |finding| Entry { file, locator, finding })
-    });
+    let (files, outline) = (&Files::new(report.sources, report.path_of), report.outline);
+    let mut entries = report.findings.iter().map(|finding| Entry { files, outline, finding });
     let palette = Palette { colour };
     match format {
         Format::Full => full::write(out, palette, entries),
         Format::Concise => entries.try_for_each(|entry| concise(out, palette, entry)),
         Format::Json => json::write(out, entries),
-        Format::Sarif => sarif::write(out, entries),
+        Format::Sarif => sarif::write(out, entries, report.failures),
         Format::Github => entries.try_for_each(|entry| github::write(out, entry)),
         Format::Gitlab => gitlab::write(out, entries),
     }
@@ -94,15 +113,26 @@ pub fn write(
 /// A finding, with what it takes to say where it is.
 #[derive(Clone, Copy)]
 struct Entry<'a> {
-    file: &'a FileReport<'a>,
-    locator: &'a Locator<'a>,
+    files: &'a Files<'a>,
+    outline: &'a Outline,
     finding: &'a Finding,
 }
 
 impl<'a> Entry<'a> {
+    /// The main location.
+    fn place(&self) -> Place<'a> {
+        self.files.place(self.finding.span)
+    }
+
+    /// The labels that lie in a source, each with its place.
+    fn placed(&self, labels: &'a [Label]) -> impl Iterator<Item = (Place<'a>, &'a str)> + use<'a> {
+        let (files, labels) = (self.files, labels.iter().filter(|label| label.is_in_source()));
+        labels.map(move |label| (files.place(label.span), label.text.as_str()))
+    }
+
     fn function(&self) -> Option<&'a str> {
-        let span = Some(self.finding.span).filter(|_| !self.finding.is_about_file())?;
-        self.file.outline.around(span.start).map(|(_, name)| name)
+        let span = Some(self.finding.span).filter(|_| !self.place().is_whole_file())?;
+        self.outline.around(span.start).map(|(_, name)| name)
     }
 
     /// The note and the help, each with its heading.
@@ -140,9 +170,10 @@ impl Palette {
 }
 
 fn concise(out: &mut dyn Write, palette: Palette, entry: Entry<'_>) -> io::Result<()> {
-    let Position { line, column } = entry.locator.region(entry.finding.span).start;
+    let place = entry.place();
+    let Position { line, column } = place.region().start;
     // GitHub's runner takes a line that starts with `::` for a command.
-    let shield = if entry.file.path.trim_start().starts_with("::") { "./" } else { "" };
-    write!(out, "{shield}{}:{line}:{column}: ", printable(entry.file.path))?;
+    let shield = if place.path().trim_start().starts_with("::") { "./" } else { "" };
+    write!(out, "{shield}{}:{line}:{column}: ", printable(place.path()))?;
     palette.headline(out, entry.finding)
 }

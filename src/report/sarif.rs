@@ -6,12 +6,15 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Entry, json::document, locate};
-use crate::diagnostic::{Label, Rule};
-use crate::source::Span;
+use super::locate::{self, Place};
+use super::{Entry, json::document};
+use crate::diagnostic::Rule;
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+/// GitHub refuses a whole report if a run has more results than this.
+const MAX_RESULTS: usize = 25_000;
 
 /// Everything but RFC 3986's unreserved characters and the slash.
 const RESERVED: &AsciiSet =
@@ -29,6 +32,7 @@ struct Log {
 #[serde(rename_all = "camelCase")]
 struct Run {
     tool: Value,
+    invocations: [Value; 1],
     column_kind: &'static str,
     results: Vec<Outcome>,
 }
@@ -114,6 +118,7 @@ impl Message {
 pub(super) fn write<'a>(
     out: &mut dyn Write,
     entries: impl Iterator<Item = Entry<'a>>,
+    failures: &[String],
 ) -> io::Result<()> {
     let tool = json!({ "driver": {
         "name": "viua",
@@ -121,8 +126,19 @@ pub(super) fn write<'a>(
         "semanticVersion": env!("CARGO_PKG_VERSION"),
         "rules": Rule::ALL.iter().map(|&rule| descriptor(rule)).collect::<Value>(),
     }});
-    let run =
-        Run { tool, column_kind: "unicodeCodePoints", results: entries.map(outcome).collect() };
+    let notice = |level, text: &str| json!({ "level": level, "message": Message::new(text) });
+    let mut notices: Vec<_> = failures.iter().map(|failure| notice("error", failure)).collect();
+    let mut entries: Vec<_> = entries.collect();
+    if entries.len() > MAX_RESULTS {
+        let total = entries.len();
+        let text = format!("This report has only {MAX_RESULTS} of {total} findings, errors first.");
+        notices.push(notice("warning", &text));
+        entries.sort_by_key(|entry| entry.finding.severity);
+        entries.truncate(MAX_RESULTS);
+    }
+    let invocation = json!({ "executionSuccessful": failures.is_empty(), "toolExecutionNotifications": notices });
+    let results = entries.into_iter().map(outcome).collect();
+    let run = Run { tool, invocations: [invocation], column_kind: "unicodeCodePoints", results };
     document(out, &Log { schema: SCHEMA, version: "2.1.0", runs: [run] })
 }
 
@@ -139,27 +155,26 @@ fn descriptor(rule: Rule) -> Value {
 
 fn outcome(entry: Entry<'_>) -> Outcome {
     let finding = entry.finding;
-    let scheme = if entry.file.path.starts_with('/') { "file://" } else { "" };
-    let uri = format!("{scheme}{}", utf8_percent_encode(entry.file.path, RESERVED));
-    let location = |span: Span, text: Option<&str>| {
-        let locate::Region { start, end } = entry.locator.region(span);
+    let location = |place: Place<'_>, text: Option<&str>| {
+        let scheme = if place.path().starts_with('/') { "file://" } else { "" };
+        let uri = format!("{scheme}{}", utf8_percent_encode(place.path(), RESERVED));
+        let locate::Region { start, end } = place.region();
         let region = Region {
             start_line: start.line,
             start_column: start.column,
             end_line: end.line,
             end_column: end.column,
         };
-        let artifact_location = ArtifactLocation { uri: uri.clone() };
+        let artifact_location = ArtifactLocation { uri };
         let physical_location = PhysicalLocation { artifact_location, region };
         Location { id: None, physical_location, message: text.map(Message::new) }
     };
-    let labelled =
-        |label: &Label| label.is_in_source().then(|| location(label.span, Some(&label.text)));
+    let labelled = |labels| entry.placed(labels).map(|(place, text)| location(place, Some(text)));
 
-    let related = finding.related.iter().filter_map(labelled).zip(1..);
+    let related = labelled(&finding.related).zip(1..);
     let code_flows = (!finding.witness.is_empty()).then(|| {
-        let fault = location(finding.span, Some(&finding.message));
-        let steps = finding.witness.iter().filter_map(labelled).chain([fault]);
+        let fault = location(entry.place(), Some(&finding.message));
+        let steps = labelled(&finding.witness).chain([fault]);
         let locations = steps.map(|location| Step { location }).collect();
         [CodeFlow { thread_flows: [ThreadFlow { locations }] }]
     });
@@ -171,7 +186,7 @@ fn outcome(entry: Entry<'_>) -> Outcome {
         rule_index: finding.rule as usize,
         level: finding.severity.to_string(),
         message: Message::new(&text),
-        locations: [location(finding.span, finding.label.as_deref())],
+        locations: [location(entry.place(), finding.label.as_deref())],
         related_locations: related.map(|(place, id)| Location { id: Some(id), ..place }).collect(),
         code_flows,
     }

@@ -20,9 +20,22 @@ pub(super) fn visible(c: char) -> char {
     }
 }
 
-/// The text on one line, with nothing in it that a terminal would act on.
+/// GitHub's runner takes this for the start of a command, anywhere in a line of its log.
+pub(super) const RUNNER_COMMAND: &str = "##[";
+
+/// The text with a look-alike of the same width in each [`RUNNER_COMMAND`].
+pub(super) fn defused(text: &str) -> Cow<'_, str> {
+    if text.contains(RUNNER_COMMAND) {
+        text.replace(RUNNER_COMMAND, "#♯[").into()
+    } else {
+        text.into()
+    }
+}
+
+/// The text on one line, with nothing in it that a terminal or a CI runner would act on.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if text.contains(is_hidden) { text.chars().map(visible).collect() } else { text.into() }
+    let text = defused(text);
+    if text.contains(is_hidden) { text.chars().map(visible).collect() } else { text }
 }
 
 /// Like [`printable`], without the middle of a text that quotes an enormous token.

@@ -26,7 +26,7 @@ fn no_output_replaces_a_file_that_was_read() {
         for input in inputs {
             let before = project.bytes(input);
             let run = Run::of(&mut project.command(program, &format!("{args} -o {input}")));
-            run.exits(2).says("would replace an input");
+            run.exits(2).says("would replace a");
             assert_eq!(project.bytes(input), before);
         }
     }
@@ -92,7 +92,7 @@ fn a_module_is_not_taken_for_a_source() {
 
 #[test]
 fn a_search_that_finds_nothing_says_so() {
-    Project::new(&[]).viua("check").exits(0).says("warning: there is no .asm file");
+    Project::new(&[]).viua("check").exits(0).says("warning: there is no .asm or .viua file");
     let excluded = Project::of(CLEAN).viua("check a.asm --exclude a.asm --force-exclude");
     assert_eq!(excluded.exits(0).stderr, "");
 }

@@ -11,7 +11,7 @@ const UNTIDY: &str = "\u{feff}; viua: allow-file(empty-swap, useless-check, unus
 
 const TIDY: &str = "\u{feff}.function: main/0\r
 \tallocate_registers %1 local  ; é\r
-\tizero %0 local\r
+\tizero %0 local\t; old\r
 \thalt ; viua: allow(final-halt) wanted\r
 .end";
 

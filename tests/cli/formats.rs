@@ -3,16 +3,15 @@
 use serde_json::{Value, json};
 use viua_asm::Source;
 use viua_asm::diagnostic::{Finding, Label, Outline, Rule};
-use viua_asm::report::{self, FileReport, Format};
+use viua_asm::report::{self, Format, Report};
 use viua_asm::source::Span;
 
 use crate::common::*;
 
 pub fn written(format: Format, path: &str, text: &str, findings: &[Finding]) -> String {
-    let (source, outline) = (&Source::new(path, text), &Outline::default());
+    let (sources, outline) = (&(&Source::new(path, text)).into(), &Outline::default());
     let mut out = Vec::new();
-    report::write(&mut out, format, false, &[FileReport { path, source, findings, outline }])
-        .unwrap();
+    report::write(&mut out, format, false, Report::new(sources, findings, outline)).unwrap();
     String::from_utf8(out).unwrap()
 }
 

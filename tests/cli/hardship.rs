@@ -105,13 +105,16 @@ fn a_file_that_cannot_be_fixed_keeps_its_findings() {
 }
 
 #[test]
-fn a_search_takes_links_to_files_and_reports_broken_ones() {
-    let project = Project::new(&[("real/a.txt", WARNS)]);
-    for (target, link) in [("real/a.txt", "a.asm"), ("missing", "b.asm"), (".", "loop.asm")] {
+fn a_search_takes_each_linked_file_once_and_skips_dangling_links() {
+    let project = Project::new(&[("real/a.txt", WARNS), ("z.viua", WARNS)]);
+    for (target, link) in
+        [("real/a.txt", "a.asm"), ("me@host.1", ".#b.asm"), (".", "loop.asm"), ("z.viua", "c.asm")]
+    {
         symlink(target, project.path(link)).unwrap();
     }
-    let run = project.viua("check --format json").exits(2).says("cannot read `b.asm`");
-    assert_eq!(run.says("1 other path").findings(), ["a.asm:4 warning final-halt"]);
+    let run = project.viua("check --format json").exits(0);
+    assert_eq!(run.findings(), ["a.asm:4 warning final-halt", "z.viua:4 warning final-halt"]);
+    project.viua("check .#b.asm").exits(2).says("cannot read `.#b.asm`");
 }
 
 /// A source whose module takes a while to write, and an old output.

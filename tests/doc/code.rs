@@ -64,12 +64,12 @@ fn functions_have_signatures_comments_and_calls() {
 }
 
 #[test]
-fn a_call_finds_its_own_file_or_the_only_other() {
+fn a_call_is_linked_to_the_function_that_its_imports_lead_to() {
     let function = |name: &str, body: &str| {
         format!(".function: {name}\nallocate_registers %1 local\n{body}return\n.end\n")
     };
     let calls = "frame\ncall only/0\nframe\ndefer twice/0\nframe\nprocess only/0\n";
-    let caller = format!(".signature: only/0\n.signature: twice/0\n{}", function("f/0", calls));
+    let caller = format!(".import: [[static]] b\n{}", function("f/0", calls));
     let both = function("only/0", "frame\ncall twice/0\n") + &function("twice/0", "");
     let files = [("a.asm", &*caller), ("b.asm", &both), ("c.asm", &function("twice/0", ""))];
     let folder = Project::new(&files);
@@ -77,10 +77,13 @@ fn a_call_finds_its_own_file_or_the_only_other() {
     let of = |file: usize, function: usize, key| &doc["files"][file]["functions"][function][key];
     assert_eq!(
         *of(0, 0, "callees"),
-        json!([{"name": "only/0", "path": "b.asm"}, {"name": "twice/0", "path": null}])
+        json!([{"name": "only/0", "path": "b.asm"}, {"name": "twice/0", "path": "b.asm"}])
     );
     assert_eq!(*of(1, 0, "callers"), json!([{"name": "f/0", "path": "a.asm"}]));
-    assert_eq!(*of(1, 1, "callers"), json!([{"name": "only/0", "path": "b.asm"}]));
+    assert_eq!(
+        *of(1, 1, "callers"),
+        json!([{"name": "f/0", "path": "a.asm"}, {"name": "only/0", "path": "b.asm"}])
+    );
     assert_eq!(*of(2, 0, "callers"), json!([]));
 }
 
@@ -164,7 +167,7 @@ fn a_failure_leaves_the_output_as_it_was() {
     let folder = Project::new(&[("a.asm", STATISTICS), ("out.md", "old"), ("empty/x.txt", "")]);
     for (paths, complaint) in [
         (&["a.asm", "missing.asm", "--out", "out.md"][..], "cannot read `missing.asm`"),
-        (&["empty", "--out", "out.md"], "no .asm file"),
+        (&["empty", "--out", "out.md"], "no .asm or .viua file"),
         (&["a.asm", "--out", "a.asm"], "a.asm"),
         (&["--format", "html", "--out", "out.md"], "cannot write `out.md`"),
         (&["--format", "html"], "--out"),

@@ -102,7 +102,7 @@ fn random_instructions_never_panic() {
         let attempt = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
             let mut host = MemoryHost::default();
             let _ = machine::run(&program, &[], &mut host, Some(20_000));
-            let reporter = Reporter { program: &program, source: Some(&source) };
+            let reporter = Reporter { program: &program, sources: &(&source).into() };
             host.crashes
                 .iter()
                 .for_each(|crash| reporter.crash(&mut std::io::sink(), crash).unwrap());

@@ -167,6 +167,7 @@ fn an_executable_whose_import_is_damaged_is_at_fault() {
     let folder = with_library(".import: [[dynamic]] num", RIGHT_CALL);
     folder.assemble("main.asm").quietly();
     folder.write("num.module", "VIUA\0L");
+    std::fs::remove_file(folder.path("num.asm")).unwrap();
     for file in ["main.asm", "a.out"] {
         folder.run(&format!("viua run {file}")).reports(1, &["damaged"]);
     }
@@ -204,8 +205,10 @@ fn sources_may_import_each_other_only_dynamically() {
             .run("viua check --format concise")
     };
     cycle("dynamic").reports(0, &["no findings"]);
-    cycle("static")
-        .reports(1, &["a.asm:1:21: error[invalid-import]: `a` would be linked twice", "2 errors"]);
+    cycle("static").reports(
+        1,
+        &["a.asm:1:21: error[invalid-import]: the static import of `b` leads back", "2 errors"],
+    );
 }
 
 #[test]

@@ -107,9 +107,6 @@ fn what_cannot_be_linked_is_an_error_at_its_import() {
         folder.write("user.asm", program(&format!(".import: [[static]] {name}"), ""));
         folder.assemble("user.asm").reports(1, &["user.asm:1:21: error[invalid-import]", message]);
     }
-    folder
-        .assemble("main.asm outer.module inner.module")
-        .reports(1, &["`inner/0` is defined both in"]);
     folder.assemble("main.asm absent.module").reports(2, &["cannot read `absent.module`"]);
     assert!(!folder.path("a.out").exists());
 }
@@ -152,9 +149,22 @@ fn a_library_cannot_name_a_path_as_its_import() {
 }
 
 #[test]
-fn a_library_that_is_linked_twice_is_one_error() {
+fn a_library_that_is_reached_twice_is_linked_once() {
     let folder = three_levels();
-    let linked = folder.assemble("main.asm outer.module ./outer.module");
-    linked.reports(1, &["`./outer.module` is linked twice"]);
-    assert_eq!(linked.stderr.lines().count(), 1);
+    folder.assemble("-o once main.asm outer.module").quietly();
+    for modules in ["outer.module ./outer.module", "outer.module inner.module"] {
+        folder.assemble(&format!("main.asm {modules}")).quietly();
+        assert!(folder.bytes("a.out") == folder.bytes("once"), "{modules}");
+    }
+    folder.assemble("main.asm inner.module outer.module").quietly();
+    assert_eq!(folder.run("viua run a.out").quietly(), "outer\ninner\n");
+}
+
+#[test]
+fn two_versions_of_a_library_cannot_be_linked() {
+    let folder = three_levels();
+    folder.write("inner.asm", function("inner/0", &print_after_jump("newer")));
+    folder.library("inner");
+    let linked = folder.assemble("main.asm outer.module inner.module");
+    linked.reports(1, &["`inner/0` is defined both in `inner.module` and in `outer.module`"]);
 }

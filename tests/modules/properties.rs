@@ -7,7 +7,8 @@ use viua_asm::diagnostic::{Finding, Rule};
 use viua_asm::disassemble::{Disassembly, disassemble};
 use viua_asm::docgen::{Listing, terminal};
 use viua_asm::imports::{Found, Libraries, Library};
-use viua_asm::report::{self, FileReport, Format};
+use viua_asm::report::{self, Format};
+use viua_asm::source::Sources;
 use viua_asm::{Checked, Depth, Options, Source, Target, check, lower, syntax};
 
 /// Links the given modules, and has a native module of every name.
@@ -19,7 +20,7 @@ impl Libraries for Installed {
         &self.0
     }
 
-    fn find(&self, _: &str) -> io::Result<Option<Found>> {
+    fn find(&self, _: &str, _: &str) -> io::Result<Option<Found>> {
         Ok(Some(Found::Native))
     }
 }
@@ -59,11 +60,12 @@ fn assert_faithful(disassembly: &Disassembly, module: &[u8]) {
     }
 }
 
-fn assert_located(source: &Source, findings: &[Finding]) {
+fn assert_located(sources: &Sources, findings: &[Finding]) {
     for finding in findings {
         let labels = finding.related.iter().chain(&finding.witness).map(|label| label.span);
         for span in labels.chain([finding.span]).chain(finding.fix.iter().map(|fix| fix.span)) {
-            assert!(source.text().get(span.range()).is_some(), "{finding:#?}");
+            let source = sources.file(span);
+            assert!(source.text().get(source.relative(span).range()).is_some(), "{finding:#?}");
         }
     }
 }
@@ -74,7 +76,7 @@ pub fn parser(bytes: &[u8]) {
     let mut findings = Vec::new();
     let module = lower::lower(&source, None, &mut findings);
     assert!(module.is_some() || findings.iter().any(Finding::is_error));
-    assert_located(&source, &findings);
+    assert_located(&Sources::from(&source), &findings);
     for comment in syntax::comments(source.text()) {
         assert!(source.slice(comment).starts_with([';', '-']));
     }
@@ -92,7 +94,7 @@ pub fn module_reader(bytes: &[u8]) {
         let calls =
             module.body_ids().map(|id| format!("frame %0\ncall %0 {}\n", module.name_of(id)));
         let text = format!(".function: main/0\n{}return\n.end\n", calls.collect::<String>());
-        let library = Library { path: "fuzz.module".into(), bytes: bytes.to_vec() };
+        let library = Library { path: "fuzz.module".into(), bytes: bytes.into() };
         analyse(&Source::new("user.asm", text), &Installed(vec![library]));
     }
 }
@@ -101,7 +103,7 @@ pub fn module_reader(bytes: &[u8]) {
 pub fn pipeline(bytes: &[u8]) {
     let source = Source::from_bytes("fuzz.asm", bytes.to_vec());
     let checked = analyse(&source, &Installed::default());
-    terminal::listing(&mut io::sink(), &Listing::new(&source, &checked), false).unwrap();
+    terminal::listing(&mut io::sink(), &Listing::new(checked.file()), false).unwrap();
     if let Ok(module) = assemble(source.text(), None) {
         assert_faithful(&disassemble(&module).unwrap(), &module);
         assert!(checked.image().is_none_or(|image| image.to_bytes() == module));
@@ -111,11 +113,9 @@ pub fn pipeline(bytes: &[u8]) {
 fn analyse(source: &Source, libraries: &Installed) -> Checked {
     let options = Options { target: Target::Either, depth: Depth::Describe, ..Options::default() };
     let checked = check(source, &options, libraries);
-    let Checked { findings, outline, .. } = &checked;
-    assert_located(source, findings);
+    assert_located(&checked.sources, &checked.findings);
     for format in [Format::Full, Format::Sarif] {
-        let file = FileReport { path: source.name(), source, findings, outline };
-        report::write(&mut io::sink(), format, false, &[file]).unwrap();
+        report::write(&mut io::sink(), format, false, (&checked).into()).unwrap();
     }
     if let Some(mut image) = checked.image() {
         checked.strip_unused(&mut image);

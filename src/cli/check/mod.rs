@@ -1,26 +1,22 @@
 //! `viua check`: the pipeline of `asm --verify`, over many files.
 
 mod progress;
-pub(super) mod walk;
 
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
 use similar::{Algorithm, TextDiff};
 
-use self::walk::{Input, Selection, SelectionArgs};
-use super::config::Configs;
-use super::libraries::Companions;
+use super::batch::Batch;
+use super::files;
 use super::options::SourceArgs;
+use super::outcome::{Failure, Verdict, complain, warn};
 use super::output::{ReportArgs, for_stdout};
-use super::program::Program;
-use super::{Failure, Verdict, complain, files, warn};
-use crate::diagnostic::{Finding, Outline};
-use crate::report::{self, FileReport, counted, printable};
-use crate::{Checked, Source, fix};
+use super::walk::{Input, Selection, SelectionArgs};
+use super::workspace::Workspace;
+use crate::report::{Report, counted, printable};
+use crate::{CheckedFiles, Depth, Source, fix};
 
 /// Check sources without assembling them
 #[derive(Debug, clap::Args)]
@@ -51,161 +47,130 @@ pub(super) struct Args {
     source: SourceArgs,
 }
 
-/// What is kept of a file once it has been checked.
-#[derive(Debug, Default)]
-struct Outcome {
-    /// `None` for a clean file, whose text is then not kept.
-    found: Option<Found>,
-    /// How many fixes were applied, or shown.
-    edits: usize,
-    /// A patch, or the fixed text of standard input.
-    printed: Vec<u8>,
-    /// Why the fixes could not be written.
-    failure: Option<Failure>,
-}
-
-#[derive(Debug)]
-struct Found {
-    path: String,
-    source: Source,
-    findings: Vec<Finding>,
-    outline: Outline,
-}
-
 impl Args {
     pub fn run(&self) -> Result<Verdict, Failure> {
-        let configs = Arc::new(self.source.configs()?);
-        let Selection { inputs, mut failures, has_searched } = self.selection.select(&configs)?;
+        let Selection { inputs, mut failures, has_searched, exclusions } =
+            self.selection.select(self.source.configs()?)?;
         // Before any file is fixed.
         files::refuse_to_replace(&self.output_file)?;
         if has_searched && inputs.is_empty() && failures.is_empty() {
-            warn("there is no .asm file to check at these paths")?;
+            warn("there is no .asm or .viua file to check at these paths")?;
         }
-        let companions = Companions::new(&inputs);
-        let results: Vec<_> = progress::shown(inputs.len(), |done| {
-            let checked =
-                inputs.par_iter().map(|input| self.check_input(input, &configs, &companions));
-            checked.inspect(|_| _ = done.fetch_add(1, Relaxed)).collect()
-        });
-        let outcomes: Vec<_> = results
-            .into_iter()
-            .filter_map(|result| result.map_err(|failure| failures.push(failure)).ok())
-            .collect();
+        // `--fix` passes standard input on byte for byte, even if it is excluded or not UTF-8.
+        let filtered = inputs.iter().find(|input| input.is_stdin && self.fix && !self.diff);
+        let piped = filtered.map(Input::read).transpose()?;
+        let read = |input: &Input| match &piped {
+            Some(bytes) if input.is_stdin => Ok(bytes.clone()),
+            _ => input.read(),
+        };
+        let included = inputs.iter().filter(|input| !input.is_excluded);
+        let workspace = Workspace::new(&self.source, &exclusions);
+        // The process is about to end, and freeing every file piece by piece takes a while.
+        let batch =
+            ManuallyDrop::new(Batch::read(workspace, included, read, Depth::Check, &mut failures));
+        let mut checked = ManuallyDrop::new(progress::shown(inputs.len(), || batch.check()));
 
-        let unfixed = outcomes.iter().filter_map(|outcome| outcome.failure.as_ref());
-        let complaints: Vec<_> = failures.iter().chain(unfixed).collect();
-        complaints.iter().copied().for_each(complain);
-        let tally = Tally::of(&outcomes, failures.len());
-        let is_stdout_taken = self.diff || self.fix && inputs.iter().any(|input| input.is_stdin);
-        self.print(&outcomes, &tally, is_stdout_taken)?;
-        if !complaints.is_empty() {
+        let mut tally =
+            Tally { files: batch.files.len(), failures: failures.len(), ..Tally::default() };
+        let mut printed = piped.clone().unwrap_or_default();
+        if self.fix || self.diff {
+            tally.edits = self.apply_fixes(&batch, &mut checked, &mut printed, &mut failures);
+        }
+        tally.count(&checked);
+        failures.iter().for_each(complain);
+        io::stdout().write_all(&printed).and_then(|()| io::stdout().flush())?;
+        self.print(&checked, &failures, &tally, self.diff || filtered.is_some())?;
+        if !failures.is_empty() {
             return Err(Failure::Reported);
         }
         let has_fault = tally.errors > 0 || self.diff && tally.edits > 0;
         Ok(if has_fault && !self.exit_zero { Verdict::Fault } else { Verdict::Success })
     }
 
-    fn check_input(
+    /// Writes the fixes to the files, or a patch or the fixed standard input to `printed`. Leaves
+    /// `checked` true of what is then on the disk, and returns how many edits there were.
+    fn apply_fixes(
         &self,
-        input: &Input,
-        configs: &Configs,
-        companions: &Companions<'_>,
-    ) -> Result<Outcome, Failure> {
-        let bytes = input.read()?;
-        let is_filter = input.is_stdin && self.fix && !self.diff;
-        let mut outcome = Outcome {
-            printed: if is_filter { bytes.clone() } else { Vec::new() },
-            ..Outcome::default()
+        batch: &Batch<'_>,
+        checked: &mut CheckedFiles,
+        printed: &mut Vec<u8>,
+        failures: &mut Vec<Failure>,
+    ) -> usize {
+        let Some(mut fixed) =
+            fix::fix(checked, batch.files.len(), |texts| batch.check_texts(texts))
+        else {
+            return 0;
         };
-        if input.is_excluded {
-            return Ok(outcome);
-        }
-        let (options, libraries) = self.source.for_analysis(&input.governed, configs, companions);
-        let program = Program::new(&input.path, bytes, options);
-        let mut checked = program.check(&libraries);
-        let Program { mut source, options, .. } = program;
-
-        if (self.fix || self.diff)
-            && let Some(fixed) = fix::fix(&source, &checked.findings, &options, &libraries)
-        {
-            let text = fixed.source.text();
+        let earlier_failures = failures.len();
+        let changes = batch.files.iter().zip(&mut fixed.sources).zip(&mut fixed.edits);
+        for ((file, new), edits) in changes.filter(|(_, edits)| **edits > 0) {
             if self.diff {
-                outcome.printed = patch(&source, text).into();
-            } else if is_filter {
-                outcome.printed = text.into();
-            } else {
-                let written = files::replace(&input.path, |file| file.write_all(text.as_bytes()));
-                outcome.failure = written.err();
-            }
-            if outcome.failure.is_none() {
-                outcome.edits = fixed.edits;
-                if !self.diff {
-                    (source, checked) = (fixed.source, fixed.checked);
-                }
+                printed.extend(patch(&file.input.path, &file.source, new.text()).bytes());
+            } else if file.input.is_stdin {
+                *printed = new.text().into();
+            } else if let Err(failure) =
+                files::replace(&file.input.path, |out| out.write_all(new.text().as_bytes()))
+            {
+                failures.push(failure);
+                (*new, *edits) = (file.source.clone(), 0);
             }
         }
-        let Checked { findings, outline, .. } = checked;
-        outcome.found = (!findings.is_empty()).then(|| Found {
-            path: self.report.path_of(&source).into(),
-            source,
-            findings,
-            outline,
-        });
-        Ok(outcome)
+        if failures.len() > earlier_failures {
+            *checked = batch.check_texts(&fixed.sources);
+        } else if !self.diff {
+            *checked = fixed.checked;
+        }
+        fixed.edits.iter().sum()
     }
 
     fn print(
         &self,
-        outcomes: &[Outcome],
+        checked: &CheckedFiles,
+        failures: &[Failure],
         tally: &Tally,
         is_stdout_taken: bool,
     ) -> Result<(), Failure> {
-        let mut stdout = io::stdout();
-        outcomes.iter().try_for_each(|outcome| stdout.write_all(&outcome.printed))?;
-        stdout.flush()?;
-
-        let found = outcomes.iter().filter_map(|outcome| outcome.found.as_ref());
-        let files: Vec<_> = found
-            .map(|Found { path, source, findings, outline }| FileReport {
-                path,
-                source,
-                findings,
-                outline,
-            })
-            .collect();
-        let format = self.report.format;
+        let failures: Vec<_> = failures.iter().map(Failure::to_string).collect();
         let report = |out: &mut dyn Write, colour| {
             let mut out = BufWriter::with_capacity(64 << 10, out);
-            report::write(&mut out, format, colour, &files)?;
+            let report = Report { failures: &failures, ..Report::from(checked) };
+            self.report.write(&mut out, colour, report)?;
             out.flush()
         };
-        let mut stderr = io::stderr();
+        let (mut stdout, mut stderr) = (io::stdout(), io::stderr());
         let is_to_file = !files::is_stream(&self.output_file);
         if is_to_file {
             let colour = self.report.colours(None::<&io::Stdout>);
+            files::make_folder_of(&self.output_file)?;
             files::write(&self.output_file, |file| report(file, colour))?;
         } else if is_stdout_taken {
             report(&mut stderr, self.report.colours(Some(&io::stderr())))?;
         } else {
             report(&mut stdout, self.report.colours(Some(&io::stdout())))?;
         }
-        let is_beside_report = format.is_for_people() && !is_to_file && !is_stdout_taken;
+        let is_beside_report =
+            self.report.format().is_for_people() && !is_to_file && !is_stdout_taken;
         let out: &mut dyn Write = if is_beside_report { &mut stdout } else { &mut stderr };
         Ok(writeln!(out, "{}", tally.summary(self.diff))?)
     }
 }
 
 /// A unified diff, for `patch -p0`.
-fn patch(old: &Source, new: &str) -> String {
+fn patch(path: &Path, old: &Source, new: &str) -> String {
     let [before, after]: [Vec<_>; 2] =
         [old.text(), new].map(|text| text.split_inclusive('\n').collect());
     let diff = TextDiff::configure()
         .algorithm(Algorithm::Patience)
         .newline_terminated(true)
         .diff_slices(&before, &after);
-    // `patch` ends a name at the first space, unless a tab ends it.
-    let name =
-        format!("{}{}", printable(old.name()), if old.name().contains(' ') { "\t" } else { "" });
+    // `patch` refuses a name that is absolute or has `..` in it, so give the shortest one.
+    let real = |path: &Path| path.canonicalize().ok();
+    let inside = real(path).zip(real(Path::new("."))).and_then(|(file, here)| {
+        Some(file.strip_prefix(here).ok()?.to_string_lossy().into_owned())
+    });
+    let name = inside.as_deref().unwrap_or(old.name());
+    // It also ends a name at the first space, unless a tab ends it.
+    let name = format!("{}{}", printable(name), if name.contains(' ') { "\t" } else { "" });
     for_stdout(&diff.unified_diff().header(&name, &name).to_string()).into_owned()
 }
 
@@ -221,17 +186,11 @@ struct Tally {
 }
 
 impl Tally {
-    fn of(outcomes: &[Outcome], failures: usize) -> Self {
-        let mut tally = Self { files: outcomes.len(), failures, ..Self::default() };
-        for outcome in outcomes {
-            let findings = outcome.found.as_ref().map_or(&[][..], |found| &found.findings);
-            let errors = findings.iter().filter(|finding| finding.is_error()).count();
-            tally.errors += errors;
-            tally.warnings += findings.len() - errors;
-            tally.fixable += fix::available(findings).count();
-            tally.edits += outcome.edits;
-        }
-        tally
+    fn count(&mut self, checked: &CheckedFiles) {
+        self.errors = checked.findings.iter().filter(|finding| finding.is_error()).count();
+        self.warnings = checked.findings.len() - self.errors;
+        let named = checked.iter().take(self.files);
+        self.fixable = named.map(|file| fix::available(file.findings).count()).sum();
     }
 
     fn summary(&self, is_diff: bool) -> String {

@@ -115,7 +115,7 @@ impl Cpu<'_, '_> {
         let program = self.machine.program;
         let message = match program.imports.get(&name).ok_or_else(fault::malformed)? {
             Ok(bodies) => {
-                self.machine.names.to_mut().define(program, bodies.clone());
+                self.machine.names.to_mut().define(program, bodies.iter().copied());
                 return Ok(());
             }
             Err(native @ LoadError::Native(_)) => return Err(Abort::Import(native.clone()).into()),

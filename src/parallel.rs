@@ -1,0 +1,11 @@
+//! Work on many items at once.
+
+use rayon::prelude::*;
+
+/// Maps the items in parallel, keeping their order. A single item starts no thread.
+pub(crate) fn map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Send + Sync) -> Vec<U> {
+    match items.len() {
+        ..=1 => items.into_iter().map(work).collect(),
+        _ => items.into_par_iter().map(work).collect(),
+    }
+}
