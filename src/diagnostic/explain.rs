@@ -5,14 +5,31 @@ use std::fmt::Write;
 use super::{Class, Rule};
 
 /// Why a rule matters, and a pair of whole programs that show it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Explanation {
     /// Markdown.
-    pub why: &'static str,
+    pub why: String,
     /// A program that breaks the rule, and no other.
     pub failing: String,
     /// The same program with no findings.
     pub corrected: String,
+}
+
+impl Explanation {
+    /// Reads one rule's section of a page. It goes by lines, as a checkout may have CRLF endings.
+    fn find(page: &str, rule: &str) -> Self {
+        let mut lines =
+            page.lines().skip_while(|line| line.strip_prefix("## ") != Some(rule)).skip(1);
+        let why: Vec<_> = lines.by_ref().take_while(|line| *line != "```diff").collect();
+        let diff: Vec<_> = lines.take_while(|line| *line != "```").collect();
+        let without = |sign| {
+            let kept = diff.iter().filter(|line| !line.starts_with(sign));
+            let program: String =
+                kept.flat_map(|line| [line.get(1..).unwrap_or(""), "\n"]).collect();
+            program.trim_start().to_owned()
+        };
+        Self { why: why.join("\n").trim().into(), failing: without('+'), corrected: without('-') }
+    }
 }
 
 impl Class {
@@ -40,17 +57,7 @@ impl Class {
 impl Rule {
     /// Why the rule matters, with examples.
     pub fn explanation(self) -> Explanation {
-        let mut sections = self.class().explanations().split("\n## ");
-        let section = sections.find_map(|text| text.strip_prefix(self.name())?.strip_prefix('\n'));
-        let (why, diff) = section.and_then(|text| text.split_once("```diff\n")).unwrap_or_default();
-        let without = |sign| {
-            let lines = diff.lines().take_while(|line| *line != "```");
-            let kept = lines.filter(|line| !line.starts_with(sign));
-            let program: String =
-                kept.flat_map(|line| [line.get(1..).unwrap_or(""), "\n"]).collect();
-            program.trim_start().to_owned()
-        };
-        Explanation { why: why.trim(), failing: without('+'), corrected: without('-') }
+        Explanation::find(self.class().explanations(), self.name())
     }
 
     /// All that there is to say of the rule, in Markdown without headings.
@@ -82,4 +89,20 @@ pub fn rules_page() -> String {
         let _ = write!(page, "\n## {rule}\n\n{}", rule.manual());
     }
     page
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_checkout_with_crlf_endings_has_the_same_explanations() {
+        for rule in Rule::ALL {
+            let lines = rule.class().explanations().lines();
+            let page: String = lines.flat_map(|line| [line, "\r\n"]).collect();
+            let explanation = Explanation::find(&page, rule.name());
+            assert!(!explanation.why.is_empty() && !explanation.failing.is_empty(), "{rule}");
+            assert_eq!(explanation, rule.explanation());
+        }
+    }
 }
