@@ -3,14 +3,14 @@
 use std::io::{self, Write};
 
 use super::{Failure, Verdict};
-use crate::diagnostic::{Rule, closest, rules_page};
-use crate::docgen::terminal;
-use crate::lower;
+use crate::diagnostic::{Rule, rules_page};
+use crate::docgen::{Reference, topics};
 
-/// Explain a rule or an instruction
+/// Explain a rule, an instruction, a directive or a native function
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
-    /// A rule, such as `empty-register`, or a mnemonic, such as `vpush` [default: list the rules]
+    /// Such as `empty-register`, `vpush`, `.mark:`, `iota`, `std::io` or `std::os::system/1`; `std`
+    /// lists the native modules [default: list the rules]
     name: Option<String>,
 
     /// Explain every rule, as one Markdown page
@@ -21,7 +21,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(&self) -> Result<Verdict, Failure> {
         let text = match &self.name {
-            Some(name) => explanation(name).ok_or_else(|| unknown(name))?,
+            Some(name) => explanation(name)?,
             None if self.all => rules_page(),
             None => rule_list(),
         };
@@ -30,16 +30,21 @@ impl Args {
     }
 }
 
-fn explanation(name: &str) -> Option<String> {
-    Rule::from_name(name).map(rule_page).or_else(|| terminal::explain(name))
-}
-
-fn unknown(name: &str) -> Failure {
-    let names = Rule::ALL.iter().map(|rule| rule.name()).chain(lower::mnemonics());
-    let advice = closest(name, names).map_or("`viua explain` lists the rules".into(), |meant| {
-        format!("did you mean `{meant}`?")
-    });
-    Failure::Usage(format!("there is nothing to explain by the name `{name}`; {advice}"))
+fn explanation(name: &str) -> Result<String, Failure> {
+    // A finding shows its rule as `error[empty-register]`, which people paste whole.
+    let bracketed = name.split_once('[').and_then(|(_, rest)| rest.split_once(']'));
+    let name = bracketed.map_or(name, |(rule, _)| rule);
+    if let Some(rule) = Rule::from_name(name) {
+        return Ok(rule_page(rule));
+    }
+    let reference = Reference::default();
+    topics::explain(&reference, name).ok_or_else(|| {
+        let advice = match topics::suggest(&reference, name, Rule::names()) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => "`viua explain` lists the rules".into(),
+        };
+        Failure::Usage(format!("there is nothing to explain by the name `{name}`; {advice}"))
+    })
 }
 
 fn rule_page(rule: Rule) -> String {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Example;
-use super::prose::{list, sentences};
+use super::prose::{first_sentence, list, sentences};
 use crate::isa::{DefaultSet, Form, Omitted, Op, Param, Role, Row, Support, Yields};
 use crate::lower::{CHANGED_MEANINGS, OLD_SPELLINGS, is_newer_than_2017};
 use crate::types::Kinds;
@@ -140,7 +140,7 @@ impl Entry {
 
     /// The first sentence of the description.
     pub(super) fn summary(&self) -> &'static str {
-        self.description.find(". ").map_or(self.description, |stop| &self.description[..=stop])
+        first_sentence(self.description)
     }
 
     /// What every layout lists under the operands, each with its label.

@@ -6,6 +6,8 @@
 
 use serde::Serialize;
 
+mod completeness;
+
 macro_rules! chapters {
     ($($file:literal $title:literal,)*) => {
         &[$(($file, $title, include_str!(concat!("examples/", $file, ".txt")))),*]
@@ -32,7 +34,14 @@ pub(super) const CHAPTERS: &[(&str, &str, &str)] = chapters! {
 /// The examples of the mnemonics that were renamed after 2017.
 pub(super) const SPELLINGS: &str = include_str!("examples/spellings.txt");
 
-/// A whole program that shows one instruction or, if no kernel has it, what to write instead.
+/// The examples of the directives and `iota`.
+pub(super) const DIRECTIVES: &str = include_str!("examples/directives.txt");
+
+/// What the first line of an example starts with.
+const MARKER: &str = "== ";
+
+/// A whole program that shows one instruction or directive. For an instruction that no kernel has,
+/// it shows what to write instead.
 #[derive(Clone, Debug, Serialize)]
 pub struct Example {
     /// Its source.
@@ -43,7 +52,7 @@ pub struct Example {
 
 /// Each example of a file, with its mnemonic.
 pub(super) fn parse(file: &str) -> impl Iterator<Item = (&str, Example)> {
-    file.split("== ").filter_map(|section| {
+    file.split(MARKER).filter_map(|section| {
         let mut lines = section.lines();
         let mnemonic = lines.next()?;
         let (printed, code): (Vec<_>, Vec<_>) = lines.partition(|line| line.starts_with("> "));
@@ -59,4 +68,17 @@ pub(super) fn parse(file: &str) -> impl Iterator<Item = (&str, Example)> {
         let output = printed.iter().flat_map(|line| [&line[2..], "\n"]).collect();
         Some((mnemonic, Example { program, output }))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_checkout_with_crlf_endings_has_the_same_examples() {
+        let examples = |file: &str| format!("{:?}", parse(file).collect::<Vec<_>>());
+        let crlf: String = DIRECTIVES.lines().flat_map(|line| [line, "\r\n"]).collect();
+        assert!(examples(&crlf).contains(".mark: again\\n"));
+        assert_eq!(examples(&crlf), examples(DIRECTIVES));
+    }
 }

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use askama::Template;
 
+use super::native::CALLING;
 use super::prose::slug;
 use super::reference::GUIDE;
 use super::{Function, Link, Project, Reference};

@@ -35,13 +35,40 @@ pub(super) fn inline(markdown: &str) -> String {
     out
 }
 
+/// Like [`inline`], with links to the index by type: from the names of `types`, and from the names
+/// that stand for several of them.
+pub(super) fn inline_with_types(markdown: &str, types: &[String]) -> String {
+    let groups = ["any", "copyable value", "number"].into_iter().filter(|_| types.len() > 1);
+    let mut linked = markdown.to_owned();
+    for name in types.iter().map(String::as_str).chain(groups) {
+        let is_outside_code = |at: usize| linked[..at].matches('`').count().is_multiple_of(2);
+        let is_whole_word = |at: usize| {
+            !linked[..at].ends_with(char::is_alphanumeric)
+                && !linked[at + name.len()..].starts_with(char::is_alphanumeric)
+        };
+        // The last mention, as in "a function name, or a register that holds a function".
+        let mut mentions = linked.rmatch_indices(name).map(|(at, _)| at);
+        if let Some(at) = mentions.find(|&at| is_outside_code(at) && is_whole_word(at)) {
+            let link = format!("[{name}](by-type.html#{})", slug(name));
+            linked.replace_range(at..at + name.len(), &link);
+        }
+    }
+    inline(&linked)
+}
+
+/// The first sentence of some prose.
+pub(super) fn first_sentence(text: &str) -> &str {
+    let paragraph = text.lines().next().unwrap_or_default();
+    paragraph.find(". ").map_or(paragraph, |stop| &paragraph[..=stop])
+}
+
 /// A heading that can be linked to.
 #[derive(Debug)]
 pub(super) struct Heading {
     pub id: String,
     pub text: String,
-    /// What its section sets in code, such as `iota`.
-    pub terms: Vec<String>,
+    /// The text of its section, for search.
+    pub words: String,
 }
 
 /// A page or part of one, as HTML.
@@ -58,8 +85,10 @@ impl Article {
         let mut events = Parser::new_ext(markdown, Options::ENABLE_TABLES);
         let (mut changed, mut headings) = (Vec::new(), Vec::<Heading>::new());
         while let Some(event) = events.next() {
-            if let (Event::Code(term), Some(heading)) = (&event, headings.last_mut()) {
-                heading.terms.push(term.to_string());
+            if let (Event::Code(text) | Event::Text(text), Some(heading)) =
+                (&event, headings.last_mut())
+            {
+                heading.words.extend([text.trim(), " "]);
             }
             let mut up_to = |end: TagEnd| -> Vec<_> {
                 events.by_ref().take_while(|event| *event != Event::End(end)).collect()
@@ -71,7 +100,7 @@ impl Article {
                     let id = format!("{id_prefix}{}", slug(&text));
                     let tag = Tag::Heading { level, id: Some(id.clone().into()), classes, attrs };
                     changed.extend(wrapped(tag, contents));
-                    let heading = Heading { id, text, terms: Vec::new() };
+                    let heading = Heading { id, text, words: String::new() };
                     headings.extend((level != HeadingLevel::H1).then_some(heading));
                 }
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language)))

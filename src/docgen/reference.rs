@@ -1,9 +1,11 @@
-//! The whole instruction reference: chapters, old spellings and the index by type.
+//! The whole instruction reference: chapters, old spellings, directives, native modules and the
+//! index by type.
 
 use serde::Serialize;
 
 use super::entry::made_by;
-use super::{Entry, Spelling, examples};
+use super::prose::slug;
+use super::{Directive, Entry, NativeFunction, NativeModule, Spelling, examples};
 use crate::isa::{Op, Row, Support, Yields};
 use crate::lower::OLD_SPELLINGS;
 use crate::types::Kinds;
@@ -22,6 +24,10 @@ pub struct Reference {
     pub spellings_2017: Vec<Spelling>,
     /// What makes and takes each type, and lastly `any`.
     pub types: Vec<TypeEntry>,
+    /// The directives, and `iota`.
+    pub directives: Vec<Directive>,
+    /// The native modules of the standard library.
+    pub native_modules: Vec<NativeModule>,
 }
 
 /// The instructions on one topic.
@@ -62,7 +68,14 @@ impl Default for Reference {
             let becomes = old.becomes.iter().map(|op| op.mnemonic()).collect();
             Some(Spelling { mnemonic: old.mnemonic, becomes, description: old.meaning, example })
         });
-        Self { instructions, chapters, spellings_2017: spellings.collect(), types: types() }
+        Self {
+            instructions,
+            chapters,
+            spellings_2017: spellings.collect(),
+            types: types(),
+            directives: Directive::all(),
+            native_modules: NativeModule::all(),
+        }
     }
 }
 
@@ -70,6 +83,11 @@ impl Reference {
     /// The entry of an instruction.
     pub fn entry(&self, mnemonic: &str) -> Option<&Entry> {
         self.instructions.iter().find(|entry| entry.mnemonic == mnemonic)
+    }
+
+    /// Every native function of the standard library.
+    pub fn native_functions(&self) -> impl Iterator<Item = &NativeFunction> {
+        self.native_modules.iter().flat_map(|module| &module.functions)
     }
 
     /// The entries of a chapter.
@@ -81,7 +99,7 @@ impl Reference {
 impl TypeEntry {
     /// A name for links.
     pub(super) fn id(&self) -> String {
-        self.name.to_lowercase().replace('/', "").replace(' ', "-")
+        slug(&self.name)
     }
 }
 

@@ -1,69 +1,18 @@
-//! Plain text for a terminal: one entry of the reference, and a listing.
+//! A listing, as plain text for a terminal.
 
 use std::fmt::{self, Write};
 use std::io;
 
 use anstyle::{AnsiColor, Style};
 
+use super::Listing;
 use super::listing::Remark;
-use super::{Entry, Example, Listing, Reference};
 use crate::diagnostic::Severity;
 use crate::report::printable;
 
-const WIDTH: usize = 80;
 const TAB_WIDTH: usize = 4;
 /// The column of the source at which types stand, unless the line is longer.
 const TYPE_COLUMN: usize = 52;
-
-/// The entry of an instruction, or that of a 2017 mnemonic and then those of what it becomes.
-pub fn explain(mnemonic: &str) -> Option<String> {
-    let reference = Reference::default();
-    if let Some(entry) = reference.entry(mnemonic) {
-        return Some(page(entry));
-    }
-    let old = reference.spellings_2017.iter().find(|old| old.mnemonic == mnemonic)?;
-    let heading = format!("{mnemonic} (2017 spelling)\n\n{}", paragraph("", old.description));
-    let own = format!("{heading}\n{}", example(&old.example));
-    let entries = old.becomes.iter().filter_map(|mnemonic| reference.entry(mnemonic));
-    Some([own].into_iter().chain(entries.map(page)).collect::<Vec<_>>().join("\n"))
-}
-
-fn page(entry: &Entry) -> String {
-    let labelled = |label: &str, text: &str| paragraph(&format!("  {label:<13}"), text);
-    let operands = entry.operands.iter().map(|operand| {
-        let text = match operand.access.join(" ") {
-            access if access.is_empty() => operand.accepts.clone(),
-            access => format!("{} ({access}): {}", operand.role, operand.accepts),
-        };
-        labelled(&format!("<{}>", operand.name), &text)
-    });
-    let opcode = entry.opcode.map(|opcode| ("Opcode", opcode.to_string()));
-    let facts = entry.facts().into_iter().chain(opcode).map(|(label, text)| labelled(label, &text));
-    let mut parts = vec![
-        format!("{}\n", entry.syntax),
-        paragraph("", entry.description),
-        entry.caveat().map(|caveat| paragraph("", caveat)).unwrap_or_default(),
-        operands.collect(),
-        facts.collect(),
-        example(&entry.example),
-    ];
-    parts.retain(|part| !part.is_empty());
-    parts.join("\n")
-}
-
-fn paragraph(label: &str, text: &str) -> String {
-    let indent = " ".repeat(label.len());
-    let options = textwrap::Options::new(WIDTH).initial_indent(label).subsequent_indent(&indent);
-    textwrap::fill(text, options) + "\n"
-}
-
-fn example(Example { program, output }: &Example) -> String {
-    let program = format!("Example:\n\n{}", textwrap::indent(program, "  "));
-    match output.as_str() {
-        "" => program,
-        output => format!("{program}\nIt prints:\n\n{}", textwrap::indent(output, "  ")),
-    }
-}
 
 /// The numbered source, with types beside its lines and findings under them.
 ///

@@ -100,7 +100,7 @@ impl fmt::Display for Row {
 
 impl Op {
     /// The instruction's row of the table.
-    pub fn row(self) -> &'static Row {
+    pub const fn row(self) -> &'static Row {
         &table::ROWS[self as usize]
     }
 

@@ -6,6 +6,7 @@ mod code;
 mod common;
 mod reference;
 mod site;
+mod topics;
 
 use viua_asm::imports::NoLibraries;
 use viua_asm::{Checked, Options, Source};

@@ -40,10 +40,13 @@ fn every_link_and_search_result_leads_to_one_place_in_the_site() {
             assert!(is_found, "{name} links to {link}");
         }
     }
-    let index = site["search-index.js"].split_once(" = ").unwrap().1.trim_end_matches([';', '\n']);
-    let index: Vec<[String; 5]> = serde_json::from_str(index).unwrap();
+    let mut lines = site["search-index.js"].lines();
+    let index = lines.find_map(|line| line.strip_prefix("window.searchIndex = ")).unwrap();
+    let index: Vec<[String; 5]> = serde_json::from_str(index.trim_end_matches(';')).unwrap();
     assert!(index.iter().all(|[_, _, link, ..]| places.contains(link)));
-    for wanted in ["mean/1", "vpush", "istore", "I/O request", "empty-register"] {
+    for wanted in
+        ["mean/1", "vpush", "istore", "I/O request", "empty-register", ".mark:", "std::io"]
+    {
         assert!(index.iter().any(|[name, ..]| name == wanted), "{wanted}");
     }
     for (words, place) in [
@@ -69,6 +72,48 @@ fn the_listing_has_types_and_links_mnemonics_and_functions() {
         ["#L38", "instructions.html#print", "instructions.html#call", "file-a.html#fn.mean/1"]
     );
     assert!(line.ends_with("<small>%2: integer</small></p>"), "{line}");
+}
+
+#[test]
+fn a_call_of_a_native_function_links_to_the_library() {
+    let text = ".signature: std::os::system/1\n.function: f/1\nframe %1\n\
+        move %0 arguments %0 parameters\ncall void std::os::system/1\nreturn\n.end\n";
+    let site = site(&[("a.asm", text)]);
+    for page in ["file-a.html", "source-a.html"] {
+        assert!(attributes(&site[page], "href").contains(&"library.html#std::os::system/1"));
+    }
+}
+
+#[test]
+fn an_entry_links_the_types_that_it_takes_and_gives() {
+    let page = &site(&[("a.asm", "")])["instructions.html"];
+    let types = |mnemonic: &str| {
+        let entry = page.split(&format!("<article id=\"{mnemonic}\">")).nth(1).unwrap();
+        let links = attributes(entry.split("</article>").next().unwrap(), "href");
+        links.iter().filter_map(|link| link.strip_prefix("by-type.html#")).collect::<Vec<_>>()
+    };
+    assert_eq!(types("lt"), ["number", "number", "boolean"]);
+    assert_eq!(types("isnull"), ["any", "boolean"]);
+    assert_eq!(types("call"), ["function", "closure"]);
+    assert_eq!(types("io_close"), ["io-port", "io-request"]);
+}
+
+#[test]
+fn only_files_of_an_earlier_site_are_replaced() {
+    let folder = Project::new(&[]);
+    let generate = || folder.viua("doc --format html --out .");
+    generate().exits(0);
+    generate().exits(0);
+    for (name, own) in [
+        ("index.html", "<!doctype html>\n<title>How to use \"viua doc\"</title>\n"),
+        ("index.html", "<!doctype html>\n<meta name=\"keywords\" content=\"viua doc\">\n"),
+        ("site.js", "// Run \"viua doc\" first.\n"),
+    ] {
+        folder.write(name, own);
+        generate().exits(2).says(name);
+        assert_eq!(folder.text(name), own);
+        std::fs::remove_file(folder.path(name)).unwrap();
+    }
 }
 
 #[test]
