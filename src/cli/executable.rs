@@ -2,16 +2,18 @@
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::exclude::Exclusions;
 use super::options::SourceArgs;
 use super::output::ReportArgs;
+use super::stdin::Stdin;
 use super::walk::Input;
 use super::workspace::Workspace;
 use super::{Failure, Verdict, files, warn};
 use crate::bytecode::{Decoded, Image};
-use crate::machine::{Abort, LoadError, Program, Reporter};
+use crate::machine::{Abort, LoadError, Program};
+use crate::report::run::Reporter;
 use crate::source::Sources;
 use crate::{Depth, Options, Source, check};
 
@@ -20,6 +22,10 @@ pub(super) struct ExecutableArgs {
     /// The source or compiled module, or - for standard input, and then the arguments to give it
     #[arg(required = true, trailing_var_arg = true, value_names = ["FILE", "ARG"], num_args = 1..)]
     pub command_line: Vec<OsString>,
+
+    /// Give the program this file as its standard input
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
 
     /// Do not analyse a source first
     #[arg(long)]
@@ -45,6 +51,15 @@ impl Executable {
 }
 
 impl ExecutableArgs {
+    /// The input that `--input` names, or else `default`.
+    pub fn input(&self, default: Stdin) -> Result<Stdin, Failure> {
+        let Some(path) = &self.input else { return Ok(default) };
+        if files::is_stream(path) {
+            return Ok(Stdin::standard());
+        }
+        Stdin::file(path).map_err(|source| Failure::Read { path: path.clone(), source })
+    }
+
     /// The program, unless the source has errors, which have then been printed.
     pub fn load(&self) -> Result<Option<Executable>, Failure> {
         let path = Path::new(&self.command_line[0]);
@@ -85,14 +100,20 @@ impl ExecutableArgs {
     }
 }
 
-/// Reports why the machine gave up: the program's fault if it ran out of memory, and otherwise not.
-pub(super) fn aborted(abort: Abort) -> Result<Verdict, Failure> {
-    match abort {
-        Abort::Output(error) => Err(error.into()),
-        Abort::Import(refusal) => Err(Failure::Usage(refusal.to_string())),
-        Abort::Memory => {
-            writeln!(io::stderr(), "error: {abort}")?;
-            Ok(Verdict::Fault)
+impl Executable {
+    /// Reports why the machine gave up. Only running out of memory is the program's fault.
+    pub fn aborted(&self, abort: Abort) -> Result<Verdict, Failure> {
+        match abort {
+            Abort::Output(error) => Err(error.into()),
+            Abort::Import(refusal) => Err(Failure::Usage(refusal.to_string())),
+            Abort::Refused { function, at } => {
+                let place = self.reporter().place(at);
+                Err(Failure::Usage(format!("a replay cannot call `{function}` {place}")))
+            }
+            Abort::Memory => {
+                writeln!(io::stderr(), "error: {abort}")?;
+                Ok(Verdict::Fault)
+            }
         }
     }
 }

@@ -4,7 +4,9 @@ use std::ffi::OsString;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
-use super::executable::{ExecutableArgs, aborted};
+use super::executable::ExecutableArgs;
+use super::stdin::Stdin;
+use super::terminal::Terminal;
 use super::{Failure, Verdict};
 use crate::machine::explore::{self, Budget, Conclusion, Limit, MAX_PROCESSES, Progress};
 use crate::report::printable;
@@ -29,14 +31,16 @@ impl Args {
         let Some(executable) = self.executable.load()? else { return Ok(Verdict::Fault) };
         let budget = Budget { runs: self.max_runs, steps: self.max_steps };
         let mut meter = Meter::new();
+        let (program, reporter) = (&executable.program, executable.reporter());
+        let mut host = Terminal::new(reporter, self.executable.input(Stdin::empty())?, false);
         let found =
-            explore::explore(&executable.program, &executable.arguments, budget, &mut |it| {
+            explore::explore_on(&mut host, program, &executable.arguments, budget, &mut |it| {
                 meter.show(it, budget);
             });
         meter.clear();
         let (conclusion, Progress { spent, orders, .. }) = match found {
             Ok(found) => found,
-            Err(abort) => return aborted(abort),
+            Err(abort) => return executable.aborted(abort),
         };
 
         let mut out = BufWriter::new(io::stdout().lock());
@@ -52,7 +56,7 @@ impl Args {
                 } else {
                     writeln!(out, "the shortest failing run found in {runs}:")?;
                 }
-                executable.reporter().counterexample(&mut out, &run)?;
+                reporter.counterexample(&mut out, &run)?;
                 let command = printable(&self.command_line()).into_owned();
                 writeln!(out, "replay it with: viua run --replay {} {command}", run.schedule)?;
                 Verdict::Fault
@@ -65,6 +69,12 @@ impl Args {
                         "one run was still going after {steps} steps; unless it is endless, raise `--max-steps`"
                     ),
                     Limit::Processes => format!("a run starts more than {MAX_PROCESSES} processes"),
+                    Limit::Outside { function, at } => format!(
+                        "a run calls `{function}` in a way that could change the outside world\n  {}",
+                        reporter.place(at)
+                    ),
+                    Limit::Network => "the program imports the network module".into(),
+                    Limit::SharedInput => "several processes read the input, and the order of their reads is not searched".into(),
                 };
                 writeln!(out, "inconclusive: no failure in {runs} ({orders}), but {reason}")?;
                 Verdict::Inconclusive

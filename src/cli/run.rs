@@ -1,8 +1,9 @@
 //! `viua run`: the interpreter.
 
-use std::io::{self, Write};
+use std::io;
 
-use super::executable::{ExecutableArgs, aborted};
+use super::executable::ExecutableArgs;
+use super::stdin::Stdin;
 use super::terminal::Terminal;
 use super::{Failure, Verdict};
 use crate::machine::explore::{self, Schedule};
@@ -19,6 +20,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "COUNT")]
     max_steps: Option<u64>,
 
+    /// Print each instruction, with its source line and what it wrote, on standard error
+    #[arg(long)]
+    trace: bool,
+
     #[command(flatten)]
     executable: ExecutableArgs,
 }
@@ -27,7 +32,10 @@ impl Args {
     pub fn run(&self) -> Result<Verdict, Failure> {
         let Some(executable) = self.executable.load()? else { return Ok(Verdict::Fault) };
         let (program, arguments) = (&executable.program, &executable.arguments);
-        let mut terminal = Terminal::new(executable.reporter());
+        // A replay must read what the search did.
+        let input = if self.replay.is_some() { Stdin::empty() } else { Stdin::standard() };
+        let input = self.executable.input(input)?;
+        let mut terminal = Terminal::new(executable.reporter(), input, self.trace);
         let ending = match &self.replay {
             Some(schedule) => {
                 explore::replay(program, arguments, schedule, &mut terminal, self.max_steps)
@@ -41,14 +49,11 @@ impl Args {
                 executable.reporter().deadlock(&mut io::stderr(), &blocked)?;
                 Ok(Verdict::Fault)
             }
-            Ok(Some(Ending::OutOfSteps)) => {
-                writeln!(io::stderr(), "error: the program was still running at `--max-steps`")?;
-                Ok(Verdict::Inconclusive)
-            }
+            Ok(Some(Ending::OutOfSteps)) => Ok(Verdict::Inconclusive),
             Ok(None) => Err(Failure::Usage(
                 "the schedule does not fit this program; explore it again".into(),
             )),
-            Err(abort) => aborted(abort),
+            Err(abort) => executable.aborted(abort),
         }
     }
 }

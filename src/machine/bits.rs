@@ -7,7 +7,7 @@ use num_traits::{One, Zero};
 
 use super::MAX_BITS;
 use super::fault::{self, Result};
-use crate::isa::Tag;
+use crate::semantics::index;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Bits {
@@ -95,17 +95,13 @@ impl Bits {
         }
     }
 
-    fn check(&self, what: &str, value: u64, is_within: bool) -> Result<()> {
-        let message = || format!("{what} {value} with width {}", self.width);
-        if is_within { Ok(()) } else { Err(fault::tagged(Tag::OutOfBounds, message())) }
+    pub fn bit(&self, index: i64) -> Result<bool> {
+        Ok(self.value.bit(index::bit(index, self.width)?))
     }
 
-    pub fn bit(&self, index: u64) -> Result<bool> {
-        self.check("bit", index, index < self.width).map(|()| self.value.bit(index))
-    }
-
-    pub fn set_bit(&mut self, index: u64, value: bool) -> Result<()> {
-        self.check("bit", index, index < self.width).map(|()| self.value.set_bit(index, value))
+    pub fn set_bit(&mut self, index: i64, value: bool) -> Result<()> {
+        self.value.set_bit(index::bit(index, self.width)?, value);
+        Ok(())
     }
 
     pub fn inverted(&self) -> Self {
@@ -146,8 +142,8 @@ impl Bits {
         }
     }
 
-    pub fn rotate(&mut self, direction: Direction, distance: u64) -> Result<()> {
-        self.check("rotation by", distance, distance <= self.width)?;
+    pub fn rotate(&mut self, direction: Direction, distance: i64) -> Result<()> {
+        let distance = index::rotation(distance, self.width)?;
         let left = if direction == Direction::Left { distance } else { self.width - distance };
         let rotated = (&self.value << left) | (&self.value >> (self.width - left));
         *self = Self::clipped(rotated, self.width);
@@ -241,7 +237,7 @@ mod tests {
             let far = u64::from(distance);
             assert_eq!(after(&|b| b.shift(Direction::Left, far, false)), value << distance);
             assert_eq!(after(&|b| b.shift(Direction::Right, far, true)), value >> distance);
-            let rotated = after(&|b| b.rotate(Direction::Right, far).unwrap());
+            let rotated = after(&|b| b.rotate(Direction::Right, far as i64).unwrap());
             assert_eq!(rotated, value.rotate_right(distance));
         }
     }

@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
-use super::heap::Slot;
 use super::outcome::Crash;
-use super::value::{Atom, Value};
+use super::value::Slot;
 use crate::isa::Tag;
+use crate::semantics;
 
 #[derive(Debug)]
 pub(super) struct Exception {
     /// What `catch` matches.
-    pub tag: Atom,
+    pub tag: Rc<str>,
     pub message: Vec<u8>,
     pub value: Slot,
     /// Whether `exception_tag` gives `'Exception'`, and a container prints no message for it.
@@ -25,9 +25,9 @@ pub(super) type Fault = Box<Exception>;
 pub(super) type Result<T> = std::result::Result<T, Fault>;
 
 #[cold]
-pub(super) fn named(tag: impl Into<Atom>, message: impl Into<Vec<u8>>) -> Fault {
+pub(super) fn named(tag: impl Into<Rc<str>>, message: impl Into<Vec<u8>>) -> Fault {
     let (tag, message) = (tag.into(), message.into());
-    Box::new(Exception { tag, message, value: None, is_anonymous: false, origin: None })
+    Box::new(Exception { tag, message, value: Slot::EMPTY, is_anonymous: false, origin: None })
 }
 
 #[cold]
@@ -52,13 +52,15 @@ pub(super) fn no_such_register(index: i64) -> Fault {
     plain(format!("register access out of bounds: read from {index}"))
 }
 
-#[cold]
-pub(super) fn wrong_type(expected: &str, found: &Value) -> Fault {
-    plain(format!("fetched invalid type: expected '{expected}' but got '{}'", found.type_name()))
-}
-
 /// Neither the assembler nor the decoder makes such an instruction, but other users of the IR can.
 #[cold]
 pub(super) fn malformed() -> Fault {
     plain("invalid operand type")
+}
+
+impl From<semantics::Error> for Fault {
+    #[cold]
+    fn from(error: semantics::Error) -> Self {
+        tagged(error.tag(), error.to_string())
+    }
 }

@@ -2,19 +2,20 @@
 //! a scheduler: the one of `run`, or the one of `explore`.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::fault::{self, Fault, Result};
-use super::heap::{Heap, Id, Owned, Registers, Slot};
+use super::heap::{Heap, Registers};
+use super::host::Host;
+use super::object::{Handle, Object};
 use super::outcome::{Abort, Crash, Identity, Need};
 use super::process::{Call, Process};
 use super::program::{Names, Program};
-use super::show::{Style, show};
-use super::streams::{Host, Readers, Request};
-use super::value::{Pid, Value};
+use super::requests::{Readers, Request};
+use super::value::{Pid, Slot, Value};
+use super::{natives, show};
 use crate::isa::{Op, Tag};
 use crate::symbol::Symbol;
 
@@ -26,7 +27,9 @@ const PROCESS_WEIGHT: usize = 32;
 pub(super) enum Wait {
     Message,
     End(Pid),
-    Request(Rc<RefCell<Request>>),
+    Request(Handle<Request>),
+    /// Only its timeout.
+    Time,
 }
 
 impl Wait {
@@ -35,6 +38,7 @@ impl Wait {
             Self::Message => Need::Message,
             Self::End(pid) => Need::End(*pid),
             Self::Request(_) => Need::Request,
+            Self::Time => Need::Time,
         }
     }
 }
@@ -43,7 +47,7 @@ impl Wait {
 #[derive(Debug)]
 pub(super) enum End {
     Returned(Slot),
-    Crashed(Owned, Box<Crash>),
+    Crashed(Slot, Box<Crash>),
 }
 
 /// Why a process stopped running.
@@ -52,7 +56,7 @@ pub(super) enum Event {
     /// It used up its steps.
     Preempted,
     Spawned(Box<Process>),
-    Sent(Pid, Owned),
+    Sent(Pid, Slot),
     /// It needs an [`Answer`], within so many milliseconds if any are given.
     Waits(Wait, Option<u32>),
     Ended(End),
@@ -62,10 +66,10 @@ pub(super) enum Event {
 /// How a wait ends.
 #[derive(Debug)]
 pub(super) enum Answer {
-    Message(Owned),
+    Message(Slot),
     Joined(End),
     NotJoinable(Pid),
-    Finished(Rc<RefCell<Request>>),
+    Finished(Handle<Request>),
     TimedOut(Need),
 }
 
@@ -73,7 +77,7 @@ pub(super) enum Answer {
 #[derive(Debug)]
 pub(super) enum Trap {
     Fault(Fault),
-    Throw(Owned),
+    Throw(Slot),
     Event(Event),
 }
 
@@ -99,11 +103,16 @@ pub(super) struct Machine<'a> {
     pub names: Cow<'a, Names>,
     pub readers: Readers,
     /// The value of each literal that has been used.
-    pub literals: FxHashMap<(Op, Symbol), Value>,
+    pub literals: FxHashMap<(Op, Symbol), Object>,
     /// A buffer for printing.
     pub printed: Vec<u8>,
     /// How many instructions have run.
     pub steps: u64,
+    /// Seeded on first use.
+    pub random: Option<fastrand::Rng>,
+    /// That of the last port that was opened, or else of standard error.
+    pub last_descriptor: i64,
+    is_tracing: bool,
     processes: u32,
 }
 
@@ -111,35 +120,42 @@ impl<'a> Machine<'a> {
     pub fn new(program: &'a Program, host: &'a mut dyn Host) -> Self {
         Self {
             program,
+            is_tracing: host.is_tracing(),
             host,
-            heap: Heap::new(),
+            heap: Heap::default(),
             names: Cow::Borrowed(&program.names),
             readers: Readers::default(),
             literals: FxHashMap::default(),
             printed: Vec::new(),
             steps: 0,
+            random: None,
+            last_descriptor: 2,
             processes: 0,
         }
     }
 
     pub fn new_process(&mut self, call: Call, is_joinable: bool) -> Box<Process> {
-        let identity = Identity { pid: Pid(self.processes), function: call.function };
+        let identity = Identity { pid: Pid(self.processes), function: call.function.body };
         self.processes += 1;
-        self.heap.charge(PROCESS_WEIGHT);
+        self.heap.meter.add(PROCESS_WEIGHT);
         Box::new(Process::new(identity, call, is_joinable))
     }
 
     /// The first process. The entry function finds the command line in local register 1.
     pub fn main_process(&mut self, arguments: &[Vec<u8>]) -> Box<Process> {
-        let call = Call { function: self.program.entry, arguments: Registers::NONE };
+        let call = Call {
+            function: self.program.function(self.program.entry),
+            arguments: Registers::NONE,
+        };
         let mut process = self.new_process(call, false);
         process.identity.function = self.program.main;
         let heap = &mut self.heap;
-        let strings =
-            arguments.iter().map(|bytes| Some(heap.alloc(Value::String(bytes[..].into()))));
-        let command_line = Value::Vector(strings.collect());
-        process.stack.frame.locals = heap.new_set(2);
-        heap.slots(process.stack.frame.locals)[1] = Some(heap.alloc(command_line));
+        let command_line = arguments.iter().map(|bytes| heap.string(&bytes[..])).collect();
+        let locals = heap.new_set(2);
+        if let Some(place) = locals.place(1) {
+            heap[place] = heap.alloc(Object::Vector(command_line));
+        }
+        process.stack.frame.locals = locals;
         process
     }
 
@@ -148,14 +164,15 @@ impl<'a> Machine<'a> {
         let mut cpu = Cpu { machine: self, process };
         let mut step = answer.map_or(Ok(()), |answer| cpu.accept(answer));
         loop {
-            if cpu.machine.heap.is_exhausted() {
+            if cpu.machine.heap.meter.is_exhausted() {
                 return Event::Aborted(Box::new(Abort::Memory));
             }
             step = match step {
                 Ok(()) if cpu.machine.steps >= until => return Event::Preempted,
+                Ok(()) if cpu.machine.is_tracing => cpu.run_traced(),
                 Ok(()) => cpu.run(until),
                 Err(Trap::Fault(fault)) => {
-                    Err(Trap::Throw(cpu.machine.heap.alloc(Value::Exception(fault))))
+                    Err(Trap::Throw(cpu.machine.heap.alloc(Object::Exception(fault))))
                 }
                 Err(Trap::Throw(exception)) => cpu.raise(exception),
                 Err(Trap::Event(event)) => return event,
@@ -163,10 +180,15 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// A value as reports show it.
-    pub fn describe(&self, id: Id, style: Style) -> String {
+    /// The start of a value, as reports show it.
+    pub fn describe(&self, value: Value) -> String {
+        show::describe(&self.heap, &self.program.module.symbols, value)
+    }
+
+    /// As much of a value as `print` could show.
+    pub fn printed(&self, value: Value) -> String {
         let mut bytes = Vec::new();
-        if show(&self.heap, &self.program.module.symbols, id, style, &mut bytes).is_err() {
+        if show::print(&self.heap, &self.program.module.symbols, value, &mut bytes).is_err() {
             bytes.extend(b"...");
         }
         String::from_utf8_lossy(&bytes).into()
@@ -180,48 +202,56 @@ pub(super) struct Cpu<'m, 'a> {
 }
 
 impl Cpu<'_, '_> {
-    fn run(&mut self, until: u64) -> Step {
-        let module = &self.machine.program.module;
-        while self.machine.steps < until && !self.machine.heap.is_exhausted() {
+    /// Runs instructions until one traps, memory runs out, or the machine's steps reach `until`.
+    #[inline(never)]
+    pub fn run(&mut self, until: u64) -> Step {
+        let mut left = until - self.machine.steps;
+        let step = self.run_for(&mut left);
+        self.machine.steps = until - left;
+        step
+    }
+
+    #[inline(always)]
+    fn run_for(&mut self, steps: &mut u64) -> Step {
+        let (code, meter) =
+            (&self.machine.program.code.instructions[..], self.machine.heap.meter.clone());
+        while *steps > 0 && !meter.is_exhausted() {
+            *steps -= 1;
             let next = &mut self.process.stack.frame.next;
-            let (code, index) = (&module[next.body].code, next.index as usize);
-            self.machine.steps += 1;
-            if index >= code.len() {
-                return Err(fault::plain("execution ran off the end of a body").into());
-            }
-            next.index += 1;
-            let instruction = code.at(index);
-            self.execute(instruction.op, instruction.operands)?;
+            let instruction = &code[*next as usize];
+            *next += 1;
+            self.execute(instruction)?;
         }
         Ok(())
     }
 
+    /// Finishes the instruction that the process waits in.
     fn accept(&mut self, answer: Answer) -> Step {
-        let heap = &mut self.machine.heap;
+        let step = self.store(answer);
+        if self.machine.is_tracing { self.trace_answer(step) } else { step }
+    }
+
+    fn store(&mut self, answer: Answer) -> Step {
+        let (heap, destination) = (&mut self.machine.heap, self.process.destination);
         let result: Result<Slot> = match answer {
-            Answer::Message(message) => Ok(Some(message)),
-            Answer::Joined(End::Returned(result)) => Ok(result),
+            Answer::Message(result) | Answer::Joined(End::Returned(result)) => Ok(result),
             Answer::Joined(End::Crashed(exception, crash)) => {
-                if let Value::Exception(exception) = &mut heap[exception.id()] {
+                if let Ok(exception) = heap.view_mut::<fault::Exception>(exception.peek()) {
                     exception.origin.get_or_insert_with(|| Rc::new(*crash));
                 }
                 return Err(Trap::Throw(exception));
             }
-            Answer::NotJoinable(pid) => {
-                let pid = heap.alloc(Value::Pid(pid));
-                let message = self.machine.describe(pid.id(), Style::Printed);
-                self.machine.heap.free(Some(pid));
-                Err(fault::tagged(Tag::CannotBeJoined, message))
-            }
-            Answer::Finished(request) => {
-                request.borrow_mut().outcome(heap).map(|outcome| Some(heap.alloc(outcome)))
-            }
-            Answer::TimedOut(need) => Err(fault::plain(match need {
-                Need::Message => "no message received",
-                Need::End(_) => "process did not join",
-                Need::Request => "I/O not completed",
-            })),
+            Answer::NotJoinable(pid) => Err(fault::tagged(
+                Tag::CannotBeJoined,
+                self.machine.printed(Slot::from(pid).peek()),
+            )),
+            Answer::Finished(request) => request.borrow_mut().outcome(heap),
+            Answer::TimedOut(Need::Message) => Err(fault::plain("no message received")),
+            Answer::TimedOut(Need::End(_)) => Err(fault::plain("process did not join")),
+            Answer::TimedOut(Need::Request) => Err(fault::plain("I/O not completed")),
+            Answer::TimedOut(Need::Time) if destination.is_some() => Err(natives::no_result()),
+            Answer::TimedOut(Need::Time) => Ok(Slot::EMPTY),
         };
-        Ok(self.deliver(self.process.destination, result?)?)
+        Ok(self.deliver(destination, result?)?)
     }
 }

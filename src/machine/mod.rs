@@ -1,5 +1,4 @@
-//! An interpreter over the IR: the language's executable semantics, as `spec/machine.md` gives
-//! them.
+//! An interpreter over the IR: it runs programs by the rules of `spec/machine.md`.
 //!
 //! Nothing in the assembler or the analyser depends on it. It reaches the outside only through a
 //! [`Host`], and no program can make it panic.
@@ -20,26 +19,34 @@
 //! ```
 
 mod bits;
+mod code;
 pub mod explore;
 mod fault;
+mod files;
 mod heap;
+mod host;
+mod inspect;
 mod instructions;
 mod interpreter;
-mod numbers;
+mod meter;
+mod natives;
+mod object;
 mod outcome;
 mod process;
 mod program;
-mod report;
+mod requests;
 mod scheduler;
 mod show;
-mod streams;
+mod text;
 mod value;
 
-pub use self::outcome::{Abort, Blocked, Crash, Ending, Identity, Location, Need};
-pub use self::program::{LoadError, Program};
-pub use self::report::Reporter;
+pub use self::host::{File, FileKind, Host, MemoryHost, Refusal, Stream, System};
+pub use self::outcome::{
+    Abort, Blocked, Crash, Effect, Ending, Identity, LoadError, Location, Need, Snapshot, Traced,
+    Unfinished,
+};
+pub use self::program::Program;
 pub use self::scheduler::run;
-pub use self::streams::{Host, MemoryHost, Stream};
 pub use self::value::Pid;
 
 /// How many calls a process may have in progress, besides the one with which it started.

@@ -4,15 +4,18 @@ use std::iter;
 
 use rustc_hash::FxHashMap;
 
-use super::heap::{Heap, Owned, Place, Registers, Slot};
-use super::outcome::{Blocked, Crash, Identity, Location, Need};
+use super::code::{Address, Code};
+use super::heap::{Heap, Place, Registers};
+use super::outcome::{Blocked, Crash, Identity, Location, Need, Unfinished};
+use super::program::Function;
+use super::value::Slot;
 use crate::ir::BodyId;
 use crate::symbol::Symbol;
 
 /// A function and its arguments, set aside to be called later.
 #[derive(Debug)]
 pub(super) struct Call {
-    pub function: BodyId,
+    pub function: Function,
     pub arguments: Registers,
 }
 
@@ -22,7 +25,7 @@ pub(super) struct Frame {
     /// The function that was called, whose static registers a tail call goes on using.
     pub function: BodyId,
     /// The instruction to run next.
-    pub next: Location,
+    pub next: Address,
     pub locals: Registers,
     pub parameters: Registers,
     /// Where the caller wants the result.
@@ -30,12 +33,13 @@ pub(super) struct Frame {
 }
 
 impl Frame {
+    #[inline(always)]
     pub fn new(Call { function, arguments }: Call) -> Self {
-        let next = Location { body: function, index: 0 };
+        let Function { body: function, start: next } = function;
         Self { function, next, locals: Registers::NONE, parameters: arguments, result: None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn free(self, heap: &mut Heap) {
         heap.release(self.locals);
         heap.release(self.parameters);
@@ -43,14 +47,14 @@ impl Frame {
 }
 
 /// The tag and the block of each `catch`.
-pub(super) type Handlers = Vec<(Symbol, BodyId)>;
+pub(super) type Handlers = Vec<(Symbol, Address)>;
 
 /// An entered block, or the handler that took its place.
 #[derive(Debug)]
 pub(super) struct Block {
     /// How many callers its frame has.
     pub depth: usize,
-    pub after: Location,
+    pub after: Address,
     pub handlers: Handlers,
 }
 
@@ -78,12 +82,13 @@ impl Stack {
             deferred: Vec::new(),
             pending_frame: None,
             pending_try: None,
-            caught: None,
+            caught: Slot::EMPTY,
             frames_below,
         }
     }
 
     /// How many calls the process has in progress.
+    #[inline(always)]
     pub fn frames(&self) -> usize {
         self.frames_below + self.callers.len() + 1
     }
@@ -92,14 +97,14 @@ impl Stack {
         self.callers.first().unwrap_or(&self.frame)
     }
 
-    /// The running instruction, then each call and `enter` that led to it.
-    fn trace(&self) -> impl Iterator<Item = Location> {
+    /// Where it goes on, then where each of its blocks and calls returns to, innermost first.
+    fn continuations(&self) -> impl Iterator<Item = Address> {
         let mut blocks = self.blocks.iter().rev().peekable();
         let frames = iter::once((self.callers.len(), &self.frame));
         frames.chain(self.callers.iter().enumerate().rev()).flat_map(move |(depth, frame)| {
             let entered = iter::from_fn(|| blocks.next_if(|block| block.depth == depth));
             let nexts = iter::once(frame.next).chain(entered.map(|block| block.after));
-            nexts.map(before).collect::<Vec<_>>()
+            nexts.collect::<Vec<_>>()
         })
     }
 
@@ -111,7 +116,8 @@ impl Stack {
     }
 }
 
-fn before(next: Location) -> Location {
+fn before(next: Address, code: &Code) -> Location {
+    let next = code.location(next);
     Location { index: next.index.saturating_sub(1), ..next }
 }
 
@@ -124,9 +130,9 @@ pub(super) enum Exit {
     /// To a handler of the block with this index.
     Catch {
         block: usize,
-        handler: BodyId,
+        handler: Address,
     },
-    Die(Owned, Box<Crash>),
+    Die(Slot, Box<Crash>),
 }
 
 /// A stack that waits for the deferred calls of its frames from `depth` up.
@@ -146,7 +152,7 @@ impl Suspended {
                 locals.into_iter().chain([call.arguments]).for_each(|set| heap.release(set));
             }
             Exit::Catch { .. } => {}
-            Exit::Die(exception, _) => heap.free(Some(exception)),
+            Exit::Die(exception, _) => heap.free(exception),
         }
     }
 }
@@ -181,17 +187,27 @@ impl Process {
     }
 
     /// The instruction that is running, or that the process waits in.
-    pub fn location(&self) -> Location {
-        before(self.stack.frame.next)
+    pub fn location(&self, code: &Code) -> Location {
+        before(self.stack.frame.next, code)
     }
 
-    pub fn blocked(&self, need: Need) -> Blocked {
-        Blocked { process: self.identity, need, at: self.location() }
+    pub fn blocked(&self, need: Need, code: &Code) -> Blocked {
+        Blocked { process: self.identity, need, at: self.location(code) }
     }
 
-    pub fn trace(&self) -> Vec<Location> {
+    /// The running instruction, then each call and `enter` that led to it.
+    pub fn trace(&self, code: &Code) -> Vec<Location> {
         let below = self.suspended.iter().rev().map(|suspended| &suspended.stack);
-        iter::once(&self.stack).chain(below).flat_map(Stack::trace).collect()
+        let nexts = iter::once(&self.stack).chain(below).flat_map(Stack::continuations);
+        nexts.map(|next| before(next, code)).collect()
+    }
+
+    pub fn unfinished(&self, need: Option<Need>, code: &Code) -> Unfinished {
+        let mut trace = self.trace(code);
+        if need.is_none() {
+            trace[0] = code.location(self.stack.frame.next);
+        }
+        Unfinished { process: self.identity, need, trace }
     }
 
     pub fn free(self, heap: &mut Heap) {

@@ -4,75 +4,89 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
+use super::code::{Address, Code};
+use super::natives::{self, NATIVES, Native};
+use super::outcome::{Abort, LoadError, Location};
 use crate::Checked;
-use crate::bytecode::{self, Decoded, FormatError, Kind};
+use crate::bytecode::{self, Decoded, Kind};
 use crate::imports::{Found, Libraries};
 use crate::ir::{Body, BodyId, BodyKind, Declared, ENTRY_NAME, Module, Origin, arity};
 use crate::isa::Op;
 use crate::source::Span;
+use crate::stdlib;
 use crate::symbol::Symbol;
-
-/// Why a program, or a module that it imports, cannot be run.
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum LoadError {
-    /// The source has errors, or it or the module is a library.
-    #[error("it is not an executable with a main function")]
-    NotExecutable,
-    /// No folder of the library path has the module.
-    #[error(
-        "module `{0}` was not found; name its folder with `-L`, in `VIUA_LIBRARY_PATH` or in the `library-path` of viua.toml"
-    )]
-    Missing(String),
-    /// The module is a shared object.
-    #[error("`{0}` is a native module, which only the Viua kernel can load")]
-    Native(String),
-    /// The module's file is truncated or corrupt.
-    #[error("`{path}` is damaged {error}")]
-    Damaged {
-        /// The file.
-        path: String,
-        /// What is wrong with it, and where.
-        error: FormatError,
-    },
-    /// The module's file is unreadable, or no library.
-    #[error("module `{name}` cannot be loaded: {problem}")]
-    Unusable {
-        /// The module's name.
-        name: String,
-        /// What is wrong with it.
-        problem: String,
-    },
-}
 
 /// An executable, and every module that it could import.
 #[derive(Debug)]
 pub struct Program {
     pub(super) module: Module,
+    pub(super) code: Code,
     pub(super) entry: BodyId,
     pub(super) main: BodyId,
     /// How many of the first bodies are the executable's own. No import replaces those.
     own_bodies: u32,
     /// What each name means when the program starts.
     pub(super) names: Names,
-    /// The bodies that importing each module brings.
-    pub(super) imports: FxHashMap<Symbol, Result<Vec<BodyId>, LoadError>>,
+    /// Why it cannot start on this machine, although nothing is wrong with it.
+    refusal: Option<LoadError>,
+    /// What importing each module brings.
+    pub(super) imports: Imports,
 }
 
-/// The body that each symbol names.
+type Imports = FxHashMap<Symbol, Result<Import, LoadError>>;
+
+/// What a module defines.
+#[derive(Clone, Debug)]
+pub(super) enum Import {
+    Bodies(Vec<BodyId>),
+    Natives(Vec<(Symbol, &'static Native)>),
+}
+
+/// A function or closure that has a body.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Function {
+    pub body: BodyId,
+    pub start: Address,
+}
+
+/// What a name stands for.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Definition {
+    Nothing,
+    Function(Function),
+    Block(Address),
+    Native(&'static Native),
+}
+
+/// The definition of each symbol.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Names(Vec<Option<BodyId>>);
+pub(super) struct Names(Vec<Definition>);
 
 impl Names {
-    #[inline]
-    pub fn get(&self, name: Symbol) -> Option<BodyId> {
+    #[inline(always)]
+    pub fn get(&self, name: Symbol) -> Definition {
         self.0[name.index()]
     }
 
-    pub fn define(&mut self, program: &Program, bodies: impl IntoIterator<Item = BodyId>) {
-        for id in bodies {
-            let meaning = &mut self.0[program.module[id].name.index()];
-            if meaning.is_none_or(|earlier| earlier.0 >= program.own_bodies) {
-                *meaning = Some(id);
+    /// Adds a module's definitions. They replace those of earlier imports, but not the executable's.
+    pub fn define(&mut self, program: &Program, import: &Import) {
+        let mut define = |name: Symbol, definition| {
+            let is_own =
+                program.module.definition(name).is_some_and(|id| id.0 < program.own_bodies);
+            if !is_own || matches!(self.get(name), Definition::Nothing) {
+                self.0[name.index()] = definition;
+            }
+        };
+        match import {
+            Import::Bodies(bodies) => bodies.iter().for_each(|&id| {
+                let definition = match program.module[id].kind {
+                    BodyKind::Block => Definition::Block(program.code.start(id)),
+                    _ => Definition::Function(program.function(id)),
+                };
+                define(program.module[id].name, definition);
+            }),
+            Import::Natives(natives) => {
+                natives.iter().for_each(|&(name, native)| define(name, Definition::Native(native)));
             }
         }
     }
@@ -92,7 +106,9 @@ impl Program {
         let at_start: Vec<_> = checked.dynamic_imports().map(String::from).collect();
         let (own_bodies, importer) = (checked.linked_bodies(), checked.file().source.clone());
         let mut module = checked.module;
-        let loaded = loaded.into_iter().map(|(name, ids)| (module.symbols.intern(&name), Ok(ids)));
+        let loaded = loaded
+            .into_iter()
+            .map(|(name, ids)| (module.symbols.intern(&name), Ok(Import::Bodies(ids))));
         let imports = loaded.collect();
         let at_start = at_start.iter().map(|name| module.symbols.intern(name)).collect();
         let arity = arity(module.name_of(main)).unwrap_or(0);
@@ -106,8 +122,8 @@ impl Program {
             broken_lines: Vec::new(),
         };
         let entry = module.push(body);
-        let program = Self { module, entry, main, own_bodies, names: Names::default(), imports };
-        program.link(at_start, |name| open(name, importer.name(), libraries))
+        let executable = Executable { module, entry, main, own_bodies, at_start };
+        executable.link(imports, |name| open(name, importer.name(), libraries))
     }
 
     /// The program of a decoded executable.
@@ -120,9 +136,8 @@ impl Program {
         let (own_bodies, main) =
             (module.bodies().len() as u32, module.mains().next().unwrap_or(entry));
         let at_start = module.declared(Declared::DynamicImport).map(|import| import.name).collect();
-        let (names, imports) = Default::default();
-        let program = Self { module, entry, main, own_bodies, names, imports };
-        program.link(at_start, |name| open(name, "", libraries))
+        let executable = Executable { module, entry, main, own_bodies, at_start };
+        executable.link(Imports::default(), |name| open(name, "", libraries))
     }
 
     /// Whether its main function is given the command line.
@@ -130,30 +145,89 @@ impl Program {
         arity(self.module.name_of(self.main)) != Some(0)
     }
 
-    /// Opens the imports that are not there yet, and loads those of `at_start`.
+    /// The bodies of the executable and of its imports, which a [`Location`] refers to.
+    pub fn module(&self) -> &Module {
+        &self.module
+    }
+
+    /// The generated function that calls main.
+    pub fn entry(&self) -> BodyId {
+        self.entry
+    }
+
+    /// Where an instruction was written, unless it came from a compiled module.
+    pub fn span(&self, at: Location) -> Option<Span> {
+        let body = &self.module[at.body];
+        let is_written = body.origin != Origin::Compiled && (at.index as usize) < body.code.len();
+        is_written.then(|| body.code.at(at.index as usize).span)
+    }
+
+    pub(super) fn check_start(&self) -> Result<(), Abort> {
+        self.refusal.clone().map_or(Ok(()), |refusal| Err(Abort::Import(refusal)))
+    }
+
+    pub(super) fn function(&self, body: BodyId) -> Function {
+        Function { body, start: self.code.start(body) }
+    }
+}
+
+/// A program whose imports may not all be there yet.
+struct Executable {
+    module: Module,
+    entry: BodyId,
+    main: BodyId,
+    own_bodies: u32,
+    /// The modules to load before it starts.
+    at_start: Vec<Symbol>,
+}
+
+impl Executable {
+    /// Opens the modules that `imports` lacks, and defines the names that the program starts with.
     fn link(
-        mut self,
-        at_start: Vec<Symbol>,
+        self,
+        mut imports: Imports,
         open: impl Fn(&str) -> Result<Module, LoadError>,
-    ) -> Result<Self, LoadError> {
-        let Self { module, imports, .. } = &mut self;
+    ) -> Result<Program, LoadError> {
+        let Self { mut module, entry, main, own_bodies, at_start } = self;
         let mut wanted: VecDeque<_> = at_start.iter().copied().collect();
         wanted.extend(imported(module.bodies()));
         while let Some(name) = wanted.pop_front() {
             imports.entry(name).or_insert_with(|| {
                 let start = module.bodies().len();
-                module.absorb(open(&module.symbols[name])?);
+                match open(&module.symbols[name]) {
+                    Ok(library) => module.absorb(library),
+                    Err(error) => return standard_natives(&mut module, error),
+                }
                 wanted.extend(imported(&module.bodies()[start..]));
-                Ok(module.body_ids().skip(start).collect())
+                Ok(Import::Bodies(module.body_ids().skip(start).collect()))
             });
         }
 
-        let mut names = Names(vec![None; self.module.symbols.count()]);
-        names.define(&self, (0..self.own_bodies).map(BodyId));
-        for name in at_start {
-            names.define(&self, self.imports[&name].clone()?);
+        for atom in natives::ENTRY_FIELDS.into_iter().chain(natives::TAGS) {
+            module.symbols.intern(atom);
         }
-        Ok(Self { names, ..self })
+        let code = Code::new(&mut module);
+        let mut names = Names(vec![Definition::Nothing; module.symbols.count()]);
+        let program = Program {
+            module,
+            code,
+            entry,
+            main,
+            own_bodies,
+            names: Names::default(),
+            refusal: None,
+            imports,
+        };
+        names.define(&program, &Import::Bodies((0..own_bodies).map(BodyId).collect()));
+        let mut refusal = None;
+        for name in at_start {
+            match &program.imports[&name] {
+                Ok(import) => names.define(&program, import),
+                Err(network @ LoadError::Network(_)) => refusal = Some(network.clone()),
+                Err(error) => return Err(error.clone()),
+            }
+        }
+        Ok(Program { names, refusal, ..program })
     }
 }
 
@@ -161,6 +235,17 @@ impl Program {
 fn imported(bodies: &[Body]) -> impl Iterator<Item = Symbol> {
     let instructions = bodies.iter().flat_map(|body| body.code.iter());
     instructions.filter(|it| it.op == Op::Import).filter_map(|it| it.operands[0].symbol())
+}
+
+/// Stands in for a module that could not be loaded, if it is one of the standard native modules.
+fn standard_natives(module: &mut Module, error: LoadError) -> Result<Import, LoadError> {
+    let (LoadError::Native(name) | LoadError::Missing(name)) = &error else { return Err(error) };
+    let Some(standard) = stdlib::module(name) else { return Err(error) };
+    if standard.name == natives::NETWORK {
+        return Err(LoadError::Network(name.clone()));
+    }
+    let natives = NATIVES.iter().filter(|native| native.belongs_to(standard.name));
+    Ok(Import::Natives(natives.map(|it| (module.symbols.intern(it.name), it)).collect()))
 }
 
 fn open(name: &str, importer: &str, libraries: &dyn Libraries) -> Result<Module, LoadError> {

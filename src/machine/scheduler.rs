@@ -6,13 +6,12 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::heap::Owned;
+use super::host::Host;
 use super::interpreter::{Answer, End, Event, Machine, Wait};
 use super::outcome::{Abort, Blocked, Ending};
 use super::process::Process;
 use super::program::Program;
-use super::streams::Host;
-use super::value::{Pid, Value};
+use super::value::{Pid, Slot};
 
 /// How many instructions a process may run before the next one has its turn.
 const TURN: u64 = 1024;
@@ -34,6 +33,7 @@ pub fn run(
     host: &mut dyn Host,
     max_steps: Option<u64>,
 ) -> Result<Ending, Abort> {
+    program.check_start()?;
     let mut scheduler = Scheduler {
         machine: Machine::new(program, host),
         tasks: Vec::new(),
@@ -52,6 +52,7 @@ pub fn run(
         while let Some((pid, answer)) = scheduler.ready.pop_front() {
             let until = (scheduler.machine.steps + TURN).min(max_steps.unwrap_or(u64::MAX));
             if scheduler.machine.steps >= until {
+                scheduler.report_unfinished();
                 return Ok(Ending::OutOfSteps);
             }
             scheduler.take_turn(pid, answer, until)?;
@@ -66,7 +67,7 @@ pub fn run(
 /// A process that has not ended.
 struct Task {
     process: Box<Process>,
-    mailbox: VecDeque<Owned>,
+    mailbox: VecDeque<Slot>,
     /// What it is blocked on, and until when.
     waiting: Option<(Wait, Option<u64>)>,
     /// The processes that have waited for its end, in order.
@@ -98,7 +99,7 @@ impl Scheduler<'_> {
         self.live += 1;
         if self.live > self.most_live {
             self.most_live = self.live;
-            self.machine.heap.charge(LIVE_WEIGHT);
+            self.machine.heap.meter.add(LIVE_WEIGHT);
         }
         self.ready.push_back((process.identity.pid, None));
         let task = Task { process, mailbox: VecDeque::new(), waiting: None, joiners: Vec::new() };
@@ -130,13 +131,13 @@ impl Scheduler<'_> {
         Ok(())
     }
 
-    fn deliver(&mut self, to: Pid, message: Owned) {
+    fn deliver(&mut self, to: Pid, message: Slot) {
         match self.tasks[to.index()].as_deref_mut() {
             Some(Task { waiting: Some((Wait::Message, _)), .. }) => {
                 self.wake(to, Answer::Message(message));
             }
             Some(task) => task.mailbox.push_back(message),
-            None => self.machine.heap.free(Some(message)),
+            None => self.machine.heap.free(message),
         }
     }
 
@@ -157,13 +158,14 @@ impl Scheduler<'_> {
             Wait::Request(request) => {
                 request.borrow().is_finished().then(|| Answer::Finished(request.clone()))
             }
+            Wait::Time => None,
         }
     }
 
     fn block(&mut self, task: &mut Task, wait: Wait, timeout: Option<u32>) {
         let pid = task.process.identity.pid;
         match wait {
-            Wait::Message => {}
+            Wait::Message | Wait::Time => {}
             Wait::End(target) => {
                 if let Some(target) = &mut self.tasks[target.index()]
                     && target.joiners.last() != Some(&pid)
@@ -195,7 +197,7 @@ impl Scheduler<'_> {
         self.live -= 1;
         let heap = &mut self.machine.heap;
         task.process.free(heap);
-        task.mailbox.into_iter().for_each(|message| heap.free(Some(message)));
+        task.mailbox.into_iter().for_each(|message| heap.free(message));
         if !is_joinable {
             let status = self.discard(end);
             self.status = if pid == Pid::MAIN { status } else { self.status };
@@ -215,16 +217,16 @@ impl Scheduler<'_> {
         let (value, status) = match end {
             // The entry function leaves no result, but a watchdog that replaces it can.
             End::Returned(result) => {
-                let status =
-                    result.as_ref().map_or(0, |result| match self.machine.heap[result.id()] {
-                        Value::Integer(status) => status as u8,
-                        _ => u8::from(!self.machine.heap.is_true(result.id())),
-                    });
+                let (heap, value) = (&self.machine.heap, result.peek());
+                let status = match value.get::<i64>() {
+                    Some(status) => status as u8,
+                    None => u8::from(!value.is_empty() && !heap.is_true(heap.resolve(value))),
+                };
                 (result, status)
             }
             End::Crashed(exception, crash) => {
                 self.machine.host.report(&crash);
-                (Some(exception), 1)
+                (exception, 1)
             }
         };
         self.machine.heap.free(value);
@@ -270,6 +272,14 @@ impl Scheduler<'_> {
         true
     }
 
+    fn report_unfinished(&mut self) {
+        let unfinished = self.tasks.iter().flatten().map(|task| {
+            let need = task.waiting.as_ref().map(|(wait, _)| wait.need());
+            task.process.unfinished(need, &self.machine.program.code)
+        });
+        self.machine.host.report_unfinished(&unfinished.collect::<Vec<_>>());
+    }
+
     fn finish(mut self) -> Ending {
         let mut unjoined: Vec<_> = self.results.drain().collect();
         unjoined.sort_by_key(|&(pid, _)| pid);
@@ -278,7 +288,7 @@ impl Scheduler<'_> {
         }
         let blocked = self.tasks.iter().flatten().filter_map(|task| {
             let (wait, _) = task.waiting.as_ref()?;
-            Some(task.process.blocked(wait.need()))
+            Some(task.process.blocked(wait.need(), &self.machine.program.code))
         });
         let blocked: Vec<Blocked> = blocked.collect();
         if blocked.is_empty() { Ending::Exit(self.status) } else { Ending::Deadlock(blocked) }

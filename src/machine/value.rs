@@ -1,15 +1,11 @@
-//! What a register can hold.
+//! What a register, an element or a field holds.
+//!
+//! A [`Value`] is a kind and one word. Numbers and other scalars lie in the word itself, so
+//! arithmetic and calls allocate nothing. Anything larger is an object in the heap.
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
-use std::rc::Rc;
 
-use super::bits::Bits;
-use super::fault::Exception;
-use super::heap::{Address, Owned, Registers, Slot};
-use super::streams::Request;
-use crate::isa::Tag;
+use crate::semantics::Number;
 use crate::symbol::Symbol;
 
 /// A process's number. Processes are numbered in the order in which they start.
@@ -31,158 +27,187 @@ impl fmt::Display for Pid {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Pointer {
-    /// `None` once the pointer has been sent.
-    pub target: Option<Address>,
-    pub maker: Pid,
+/// The number of a cell of the heap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Id(pub u32);
+
+/// What the word of a value means. From [`Kind::Object`] on, it is an [`Id`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Kind {
+    #[default]
+    Empty,
+    Integer,
+    Float,
+    Boolean,
+    Atom,
+    Function,
+    Pid,
+    Pointer,
+    SentPointer,
+    Object,
+    /// A scalar that was given a cell because a pointer was made to it.
+    Pinned,
+    /// What `capture` leaves in each of the registers that share a value.
+    Shared,
 }
 
-#[derive(Debug)]
-pub(super) struct Closure {
-    pub function: Symbol,
-    pub registers: Registers,
-}
-
-// A plain tag is quicker to test than one hidden in a field.
-#[derive(Debug)]
-#[repr(u8)]
-pub(super) enum Value {
-    Integer(i64),
-    Float(f64),
-    Boolean(bool),
-    Pointer(Pointer),
-    Function(Symbol),
-    Pid(Pid),
-    String(Rc<[u8]>),
-    Text(Rc<[char]>),
-    Atom(Rc<str>),
-    Bits(Box<Bits>),
-    Request(Rc<RefCell<Request>>),
-    Vector(VecDeque<Slot>),
-    Struct(BTreeMap<Rc<str>, Slot>),
-    Closure(Closure),
-    Exception(Box<Exception>),
-    /// What `capture` leaves in each of the registers that share a value. Programs never see it.
-    Shared {
-        value: Owned,
-        owners: u32,
-    },
+// A struct of two scalars is passed in processor registers, which an enum of these would not be.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Value {
+    kind: Kind,
+    word: u64,
 }
 
 impl Value {
-    /// What an unused cell of the heap holds.
-    pub const VACANT: Self = Self::Boolean(false);
+    pub const EMPTY: Self = Self { kind: Kind::Empty, word: 0 };
 
-    /// The name in type errors, which is also the tag under which the value is thrown.
-    pub fn type_name(&self) -> &str {
-        let tag = match self {
-            Self::Integer(_) => Tag::Integer,
-            Self::Float(_) => Tag::Float,
-            Self::Boolean(_) => Tag::Boolean,
-            Self::Pointer(_) | Self::Shared { .. } => Tag::Pointer,
-            Self::Function(_) => Tag::Function,
-            Self::Pid(_) => Tag::Process,
-            Self::String(_) => Tag::String,
-            Self::Text(_) => Tag::Text,
-            Self::Atom(_) => Tag::Atom,
-            Self::Bits(_) => Tag::Bits,
-            Self::Request(_) => Tag::IoRequest,
-            Self::Vector(_) => Tag::Vector,
-            Self::Struct(_) => Tag::Struct,
-            Self::Closure(_) => Tag::Closure,
-            Self::Exception(exception) => return &exception.tag,
-        };
-        tag.name()
+    #[inline(always)]
+    pub fn in_cell(kind: Kind, id: Id) -> Self {
+        Self { kind, word: id.0.into() }
     }
 
-    /// Whether the value owns no memory, so that it can simply be written over.
-    #[inline]
-    pub fn is_scalar(&self) -> bool {
-        use Value::{Boolean, Float, Function, Integer, Pid, Pointer};
-        matches!(self, Integer(_) | Float(_) | Boolean(_) | Pointer(_) | Function(_) | Pid(_))
+    #[inline(always)]
+    pub fn kind(self) -> Kind {
+        self.kind
     }
 
-    /// A copy of a value that holds no others.
-    #[inline]
-    pub fn clone_leaf(&self) -> Option<Self> {
-        Some(match self {
-            Self::Integer(value) => Self::Integer(*value),
-            Self::Float(value) => Self::Float(*value),
-            Self::Boolean(value) => Self::Boolean(*value),
-            Self::Pointer(pointer) => Self::Pointer(*pointer),
-            Self::Function(name) => Self::Function(*name),
-            Self::Pid(pid) => Self::Pid(*pid),
-            Self::String(bytes) => Self::String(bytes.clone()),
-            Self::Text(characters) => Self::Text(characters.clone()),
-            Self::Atom(name) => Self::Atom(name.clone()),
-            Self::Bits(bits) => Self::Bits(bits.clone()),
-            _ => return None,
-        })
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.kind == Kind::Empty
     }
 
-    /// Roughly how many bytes the value takes outside its cell. It never changes in place.
-    #[inline]
-    pub fn weight(&self) -> usize {
-        match self {
-            Self::String(bytes) => bytes.len(),
-            Self::Text(characters) => size_of_val(&**characters),
-            Self::Bits(bits) => size_of::<Bits>() + bits.width() as usize / 8,
-            Self::Exception(exception) => size_of::<Exception>() + exception.message.len(),
-            // The first node of the map.
-            Self::Struct(_) => 256,
-            _ => 0,
+    /// Whether a program sees this very value, and not what a cell holds for it or an empty slot.
+    #[inline(always)]
+    pub fn is_resolved(self) -> bool {
+        (Kind::Integer..=Kind::Object).contains(&self.kind)
+    }
+
+    /// Its cell, unless it is a scalar or empty.
+    #[inline(always)]
+    pub fn cell(self) -> Option<Id> {
+        (self.kind >= Kind::Object).then_some(Id(self.word as u32))
+    }
+
+    #[inline(always)]
+    pub fn get<T: Scalar>(self) -> Option<T> {
+        (self.kind == T::KIND).then(|| T::from_word(self.word))
+    }
+
+    #[inline(always)]
+    pub fn number(self) -> Option<Number> {
+        self.get().map(Number::Integer).or(self.get().map(Number::Float))
+    }
+}
+
+/// A value together with the duty to free its cell, if it has one.
+#[derive(Debug, Default)]
+#[must_use]
+pub(super) struct Slot(Value);
+
+impl Slot {
+    pub const EMPTY: Self = Self(Value::EMPTY);
+
+    /// Only the heap calls this with a value that has a cell, as it counts the owners of each.
+    #[inline(always)]
+    pub fn owning(value: Value) -> Self {
+        Self(value)
+    }
+
+    #[inline(always)]
+    pub fn peek(&self) -> Value {
+        self.0
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn take(&mut self) -> Self {
+        let taken = Self(self.0);
+        self.0.kind = Kind::Empty;
+        taken
+    }
+}
+
+impl<T: Scalar> From<T> for Slot {
+    #[inline(always)]
+    fn from(scalar: T) -> Self {
+        Self(Value { kind: T::KIND, word: scalar.into_word() })
+    }
+}
+
+impl From<Number> for Slot {
+    #[inline(always)]
+    fn from(number: Number) -> Self {
+        match number {
+            Number::Integer(value) => value.into(),
+            Number::Float(value) => value.into(),
         }
     }
 }
 
-/// The contents of one variant of [`Value`].
-pub(super) trait Variant {
-    /// The name in type errors.
-    const NAME: &'static str;
+/// An atom is the symbol of its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Atom(pub Symbol);
 
-    fn of(value: &Value) -> Option<&Self>;
+/// A function value holds only a name, which is looked up at each call.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct FunctionName(pub Symbol);
 
-    fn of_mut(value: &mut Value) -> Option<&mut Self>;
+/// Points at one value, and at no later occupant of its cell.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pointer {
+    pub cell: Id,
+    pub generation: u32,
 }
 
-macro_rules! variants {
-    ($($variant:ident($contents:ty) $tag:ident,)*) => {$(
-        impl Variant for $contents {
-            const NAME: &'static str = Tag::$tag.name();
+/// A pointer that has left its process, or that was made to an empty element. It has no target.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SentPointer {
+    pub maker: Pid,
+}
 
-            #[inline]
-            fn of(value: &Value) -> Option<&Self> {
-                if let Value::$variant(contents) = value { Some(contents) } else { None }
+/// A type that fits the word of a [`Value`].
+pub(super) trait Scalar: Copy {
+    const KIND: Kind;
+
+    fn from_word(word: u64) -> Self;
+
+    fn into_word(self) -> u64;
+}
+
+macro_rules! scalars {
+    ($($type:ty: $kind:ident, |$word:ident| $from:expr, |$scalar:ident| $into:expr;)*) => {$(
+        impl Scalar for $type {
+            const KIND: Kind = Kind::$kind;
+
+            #[inline(always)]
+            fn from_word($word: u64) -> Self {
+                $from
             }
 
-            #[inline]
-            fn of_mut(value: &mut Value) -> Option<&mut Self> {
-                if let Value::$variant(contents) = value { Some(contents) } else { None }
+            #[inline(always)]
+            fn into_word(self) -> u64 {
+                let $scalar = self;
+                $into
             }
         }
     )*};
 }
 
-pub(super) type Bytes = Rc<[u8]>;
-pub(super) type Text = Rc<[char]>;
-pub(super) type Atom = Rc<str>;
-pub(super) type Vector = VecDeque<Slot>;
-pub(super) type Struct = BTreeMap<Atom, Slot>;
-
-variants! {
-    Integer(i64) Integer,
-    Float(f64) Float,
-    Boolean(bool) Boolean,
-    Pointer(Pointer) Pointer,
-    Pid(Pid) Process,
-    String(Bytes) String,
-    Text(Text) Text,
-    Atom(Atom) Atom,
-    Bits(Bits) Bits,
-    Request(Rc<RefCell<Request>>) IoRequest,
-    Vector(Vector) Vector,
-    Struct(Struct) Struct,
-    Closure(Closure) Closure,
-    Exception(Exception) Exception,
+scalars! {
+    i64: Integer, |word| word as i64, |value| value as u64;
+    f64: Float, |word| f64::from_bits(word), |value| value.to_bits();
+    bool: Boolean, |word| word != 0, |value| value.into();
+    Atom: Atom, |word| Atom(Symbol::from_index(word as u32)), |atom| atom.0.index() as u64;
+    FunctionName: Function,
+        |word| FunctionName(Symbol::from_index(word as u32)), |name| name.0.index() as u64;
+    Pid: Pid, |word| Pid(word as u32), |pid| pid.0.into();
+    Pointer: Pointer,
+        |word| Pointer { cell: Id(word as u32), generation: (word >> 32) as u32 },
+        |pointer| u64::from(pointer.generation) << 32 | u64::from(pointer.cell.0);
+    SentPointer: SentPointer,
+        |word| SentPointer { maker: Pid(word as u32) }, |pointer| pointer.maker.0.into();
 }

@@ -10,6 +10,7 @@ mod github;
 mod gitlab;
 mod json;
 mod locate;
+pub mod run;
 mod sarif;
 mod text;
 

@@ -6,7 +6,8 @@ use fastrand::Rng;
 use viua_asm::imports::NoLibraries;
 use viua_asm::isa::{Control, Form, Op, Param, Support};
 use viua_asm::machine::explore::{self, Budget};
-use viua_asm::machine::{self, MemoryHost, Program, Reporter};
+use viua_asm::machine::{self, MemoryHost, Program};
+use viua_asm::report::run::Reporter;
 use viua_asm::{Depth, Options, Source, check};
 
 use crate::seeds;

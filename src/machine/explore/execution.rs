@@ -10,16 +10,12 @@ use std::collections::{BTreeMap, VecDeque};
 use rustc_hash::FxHashMap;
 
 use super::order::{Clock, Moment, Order};
+use super::outcome::{Act, Failure, Happening, Limit, MAX_PROCESSES};
 use super::schedule::Schedule;
-use super::story::{Act, Happening};
-use super::{Failure, MAX_PROCESSES};
-use crate::machine::heap::Owned;
 use crate::machine::interpreter::{Answer, End, Event, Machine, Wait};
 use crate::machine::outcome::{Abort, Identity, Need};
 use crate::machine::process::Process;
-use crate::machine::show::Style;
-use crate::machine::streams::Progress;
-use crate::machine::value::Pid;
+use crate::machine::value::{Pid, Slot};
 
 /// How many steps a process may take before the next one has its turn.
 const TURN: u64 = 1024;
@@ -37,7 +33,8 @@ pub(super) enum Stop {
     /// A postponed wait never ended, so this is only part of a run that is tried elsewhere.
     Redundant,
     OutOfSteps,
-    TooManyProcesses,
+    /// It met a limit other than those on steps and length.
+    Limited(Limit),
     /// It needs more waits than were allowed.
     TooLong,
     /// The schedule names a choice that does not exist.
@@ -87,7 +84,7 @@ struct Task {
     /// Of each wait that has ended, the decision if it was a `receive`.
     waits: Vec<Option<u32>>,
     /// The messages from each sender that has any.
-    channels: BTreeMap<Pid, VecDeque<(Owned, Stamp)>>,
+    channels: BTreeMap<Pid, VecDeque<(Slot, Stamp)>>,
     /// How many waits had ended once the last message from each sender was taken.
     taken_until: FxHashMap<Pid, usize>,
     last_receive_timeout: Option<Moment>,
@@ -140,6 +137,7 @@ impl<'a> Execution<'a> {
         max_steps: u64,
         max_length: usize,
     ) -> Result<Stop, Abort> {
+        self.machine.program.check_start()?;
         let mut departures = schedule.departures.iter().peekable();
         let mut patience = PATIENCE;
         let stop = 'run: loop {
@@ -181,6 +179,14 @@ impl<'a> Execution<'a> {
         Ok(if departures.peek().is_some() { Stop::Mismatch } else { stop })
     }
 
+    pub fn report_unfinished(&mut self) {
+        let unfinished = self.tasks.iter().filter_map(|task| {
+            let need = task.waiting.as_ref().map(|waiting| waiting.need);
+            Some(task.process.as_ref()?.unfinished(need, &self.machine.program.code))
+        });
+        self.machine.host.report_unfinished(&unfinished.collect::<Vec<_>>());
+    }
+
     fn admit(&mut self, process: Box<Process>, now: Stamp) {
         self.ready.push_back((process.identity.pid, None));
         self.tasks.push(Task {
@@ -212,8 +218,11 @@ impl<'a> Execution<'a> {
         if self.story.is_some()
             && let Some(process) = &self.tasks[pid.index()].process
         {
-            let happening =
-                Happening { process: process.identity, at: process.location(), act: act(self) };
+            let happening = Happening {
+                process: process.identity,
+                at: process.location(&self.machine.program.code),
+                act: act(self),
+            };
             self.story.get_or_insert_default().push(happening);
         }
     }
@@ -231,7 +240,7 @@ impl<'a> Execution<'a> {
                     break;
                 }
                 Event::Spawned(_) if self.tasks.len() >= MAX_PROCESSES => {
-                    return Ok(Some(Stop::TooManyProcesses));
+                    return Ok(Some(Stop::Limited(Limit::Processes)));
                 }
                 Event::Spawned(child) => {
                     self.tell(pid, |_| Act::Starts(child.identity));
@@ -253,10 +262,8 @@ impl<'a> Execution<'a> {
         Ok(None)
     }
 
-    fn send(&mut self, from: Pid, to: Pid, message: Owned) {
-        self.tell(from, |it| {
-            Act::Sends(it.machine.describe(message.id(), Style::Message), it.identity(to))
-        });
+    fn send(&mut self, from: Pid, to: Pid, message: Slot) {
+        self.tell(from, |it| Act::Sends(it.machine.describe(message.peek()), it.identity(to)));
         let stamp = self.advance(from, self.tasks[to.index()].last_receive_timeout);
         let receiver = &mut self.tasks[to.index()];
         let channel = receiver.channels.entry(from).or_default();
@@ -281,6 +288,8 @@ impl<'a> Execution<'a> {
         let need = wait.need();
         match wait {
             Wait::Message => {}
+            // A process may be held up for any time anyway, so a sleep rules out no order.
+            Wait::Time => return Some(Answer::TimedOut(need)),
             Wait::End(target) if !self.tasks[target.index()].is_joinable => {
                 return Some(Answer::NotJoinable(target));
             }
@@ -291,10 +300,9 @@ impl<'a> Execution<'a> {
                 }
             }
             Wait::Request(request) => {
-                // Standard input is empty, so that every run sees the same.
-                if let state @ Progress::Reading { .. } = &mut request.borrow_mut().state {
-                    *state = Progress::Done(Vec::new());
-                }
+                // All the input is there from the start, so that every run sees the same.
+                let machine = &mut self.machine;
+                while request.borrow().is_reading() && machine.readers.serve(machine.host, None) {}
                 if request.borrow().is_finished() {
                     return Some(Answer::Finished(request));
                 } else if has_timeout {
@@ -423,7 +431,7 @@ impl<'a> Execution<'a> {
         task.taken_until.insert(sender, task.waits.len());
         self.resume_after(pid, Some(sent));
         self.tell(pid, |it| {
-            Act::Receives(it.machine.describe(message.id(), Style::Message), it.identity(sender))
+            Act::Receives(it.machine.describe(message.peek()), it.identity(sender))
         });
         Some(Answer::Message(message))
     }
@@ -467,7 +475,9 @@ impl<'a> Execution<'a> {
         for task in &self.tasks {
             match task.process.as_ref().zip(task.waiting.as_ref()) {
                 Some((_, waiting)) if !waiting.ruled_out.is_empty() => return Stop::Redundant,
-                Some((process, waiting)) => blocked.push(process.blocked(waiting.need)),
+                Some((process, waiting)) => {
+                    blocked.push(process.blocked(waiting.need, &self.machine.program.code))
+                }
                 None => {}
             }
         }

@@ -6,24 +6,23 @@
 
 mod execution;
 mod order;
+mod outcome;
+mod sandbox;
 mod schedule;
-mod story;
-
-use std::io;
-use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
 use self::execution::{Decision, Execution, PATIENCE, Stop};
+pub use self::outcome::{
+    Act, Conclusion, Counterexample, Failure, Happening, Limit, MAX_PROCESSES,
+};
+use self::sandbox::Sandbox;
 pub use self::schedule::Schedule;
-pub use self::story::{Act, Happening};
+use super::host::{Host, MemoryHost};
 use super::interpreter::Machine;
-use super::outcome::{Abort, Blocked, Crash, Ending};
+use super::outcome::{Abort, Ending, LoadError};
 use super::program::Program;
-use super::streams::{Host, Stream};
 
-/// How many processes one explored run may start.
-pub const MAX_PROCESSES: usize = 4096;
 /// The least that is spent on looking for a shorter failing run.
 const SHORTENING: Budget = Budget { runs: 2_000, steps: 10_000_000 };
 
@@ -40,50 +39,6 @@ impl Default for Budget {
     fn default() -> Self {
         Self { runs: 1_000_000, steps: 400_000_000 }
     }
-}
-
-/// What went wrong in a run.
-#[derive(Clone, Debug)]
-pub enum Failure {
-    /// An exception ended a process, and no other took it with `join`.
-    Crash(Crash),
-    /// These processes wait for ever.
-    Deadlock(Vec<Blocked>),
-}
-
-/// A failing run.
-#[derive(Clone, Debug)]
-pub struct Counterexample {
-    /// What [`replay`] needs to repeat it.
-    pub schedule: Schedule,
-    /// What happened in it.
-    pub story: Vec<Happening>,
-    /// How it ended.
-    pub failure: Failure,
-}
-
-/// What kept a search from covering every order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Limit {
-    /// [`Budget::runs`]
-    Runs,
-    /// [`Budget::steps`]
-    Steps,
-    /// One run was stopped after this many steps, which is more than all the earlier ones took.
-    LongRun(u64),
-    /// [`MAX_PROCESSES`]
-    Processes,
-}
-
-/// What a search found.
-#[derive(Clone, Debug)]
-pub enum Conclusion {
-    /// No order fails.
-    Safe,
-    /// The shortest failing run that was found: the one in which the fewest waits end.
-    Fails(Counterexample),
-    /// No failure was found, but some orders were not tried.
-    Inconclusive(Limit),
 }
 
 /// How far a search has come.
@@ -150,7 +105,7 @@ impl Tree {
 }
 
 /// Tries every order of a program's messages and timeouts, until one fails or the budget is spent.
-/// `watch` is called after each run.
+/// `watch` is called after each run. The program has no input and no files.
 ///
 /// # Errors
 ///
@@ -158,9 +113,26 @@ impl Tree {
 pub fn explore(
     program: &Program,
     arguments: &[Vec<u8>],
+    budget: Budget,
+    watch: &mut dyn FnMut(Progress),
+) -> Result<(Conclusion, Progress), Abort> {
+    explore_on(&mut MemoryHost::default(), program, arguments, budget, watch)
+}
+
+/// Like [`explore`], but the program can read the host's input and files. Each is read once, so
+/// that every run sees the same. Nothing is written to the host, and no command is run.
+///
+/// # Errors
+///
+/// If the machine cannot go on in some run.
+pub fn explore_on(
+    host: &mut dyn Host,
+    program: &Program,
+    arguments: &[Vec<u8>],
     mut budget: Budget,
     watch: &mut dyn FnMut(Progress),
 ) -> Result<(Conclusion, Progress), Abort> {
+    let mut sandbox = Sandbox::new(host, false);
     let mut tree = Tree {
         branches: vec![Branch { parent: 0, departure: (0, 0) }],
         postponed: FxHashSet::default(),
@@ -169,7 +141,7 @@ pub fn explore(
     };
     let mut progress = Progress { spent: Budget { runs: 0, steps: 0 }, orders: 0, queued: 1 };
     let mut shortest: Option<(usize, Schedule)> = None;
-    let mut limit = None;
+    let (mut limit, mut is_input_shared) = (None, false);
     while progress.queued > 0 && progress.spent.runs < budget.runs {
         let left = budget.steps.saturating_sub(progress.spent.steps);
         if left == 0 {
@@ -186,10 +158,18 @@ pub fn explore(
             shortest.as_ref().map_or(usize::MAX, |(length, _)| length.saturating_sub(1));
         let branch = progress.spent.runs as usize;
         let schedule = tree.schedule(branch);
-        let mut host = Silence;
-        let mut execution = Execution::new(Machine::new(program, &mut host), arguments);
-        let stop = execution.run(&schedule, max_steps, max_length)?;
-        tree.grow(branch, &execution.decisions, matches!(stop, Stop::Failed(_) | Stop::TooLong));
+        let mut execution = Execution::new(Machine::new(program, sandbox.rewound()), arguments);
+        let stop = match execution.run(&schedule, max_steps, max_length) {
+            Err(Abort::Refused { function, at }) => Stop::Limited(Limit::Outside { function, at }),
+            Err(Abort::Import(LoadError::Network(_))) => Stop::Limited(Limit::Network),
+            other => other?,
+        };
+        let was_cut = matches!(
+            stop,
+            Stop::Failed(_) | Stop::TooLong | Stop::Limited(Limit::Outside { .. } | Limit::Network)
+        );
+        tree.grow(branch, &execution.decisions, was_cut);
+        is_input_shared |= execution.machine.readers.is_contested();
         let (spent, steps) = (&mut progress.spent, execution.machine.steps);
         let is_long = steps > spent.steps;
         *spent = Budget { runs: spent.runs + 1, steps: spent.steps + steps };
@@ -207,7 +187,7 @@ pub fn explore(
             }
             Stop::OutOfSteps if is_long => limit = Some(Limit::LongRun(steps)),
             Stop::OutOfSteps | Stop::Mismatch => _ = limit.get_or_insert(Limit::Steps),
-            Stop::TooManyProcesses => limit = Some(Limit::Processes),
+            Stop::Limited(met) => limit = Some(met),
             Stop::Redundant | Stop::TooLong => {}
         }
         progress.queued = tree.branches.len() - spent.runs as usize;
@@ -215,8 +195,9 @@ pub fn explore(
     }
 
     let limit = limit.or((tree.is_truncated || progress.queued > 0).then_some(Limit::Runs));
+    let limit = limit.or(is_input_shared.then_some(Limit::SharedInput));
     let conclusion = match shortest {
-        Some((_, schedule)) => retell(program, arguments, schedule)?,
+        Some((_, schedule)) => retell(&mut sandbox, program, arguments, schedule)?,
         None => limit.map_or(Conclusion::Safe, Conclusion::Inconclusive),
     };
     Ok((conclusion, progress))
@@ -224,12 +205,12 @@ pub fn explore(
 
 /// Repeats a failing run, this time keeping what happens.
 fn retell(
+    sandbox: &mut Sandbox<'_>,
     program: &Program,
     arguments: &[Vec<u8>],
     schedule: Schedule,
 ) -> Result<Conclusion, Abort> {
-    let mut host = Silence;
-    let mut execution = Execution::new(Machine::new(program, &mut host), arguments);
+    let mut execution = Execution::new(Machine::new(program, sandbox.rewound()), arguments);
     execution.story = Some(Vec::new());
     let Stop::Failed(failure) = execution.run(&schedule, u64::MAX, usize::MAX)? else {
         unreachable!("a schedule gives the same run each time")
@@ -238,8 +219,8 @@ fn retell(
     Ok(Conclusion::Fails(Counterexample { schedule, story, failure }))
 }
 
-/// Repeats one run of a search, up to its first failure. Gives `None` if the program has no such
-/// run.
+/// Repeats one run of a search, up to its first failure, and gives its output to the host. As in
+/// the search, nothing else outside is changed. Gives `None` if the program has no such run.
 ///
 /// # Errors
 ///
@@ -251,7 +232,8 @@ pub fn replay(
     host: &mut dyn Host,
     max_steps: Option<u64>,
 ) -> Result<Option<Ending>, Abort> {
-    let mut execution = Execution::new(Machine::new(program, host), arguments);
+    let mut sandbox = Sandbox::new(host, true);
+    let mut execution = Execution::new(Machine::new(program, &mut sandbox), arguments);
     Ok(match execution.run(schedule, max_steps.unwrap_or(u64::MAX), usize::MAX)? {
         Stop::Passed => Some(Ending::Exit(0)),
         Stop::Failed(Failure::Crash(crash)) => {
@@ -259,24 +241,10 @@ pub fn replay(
             Some(Ending::Exit(1))
         }
         Stop::Failed(Failure::Deadlock(blocked)) => Some(Ending::Deadlock(blocked)),
-        Stop::OutOfSteps => Some(Ending::OutOfSteps),
-        Stop::Redundant | Stop::TooManyProcesses | Stop::TooLong | Stop::Mismatch => None,
+        Stop::OutOfSteps => {
+            execution.report_unfinished();
+            Some(Ending::OutOfSteps)
+        }
+        Stop::Redundant | Stop::Limited(_) | Stop::TooLong | Stop::Mismatch => None,
     })
-}
-
-/// The host of a run whose output nobody reads.
-struct Silence;
-
-impl Host for Silence {
-    fn write(&mut self, _: Stream, _: &[u8]) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn read(&mut self, _: usize, _: Option<Duration>) -> io::Result<Option<Vec<u8>>> {
-        Ok(Some(Vec::new()))
-    }
-
-    fn sleep(&mut self, _: Duration) {}
-
-    fn report(&mut self, _: &Crash) {}
 }

@@ -1,104 +1,124 @@
 //! The instructions on bit strings.
 
-use crate::ir::Operand;
+use num_bigint::BigUint;
+
+use crate::ir;
 use crate::isa::Op;
 use crate::machine::bits::{Bits, Direction, Operation, Overflow};
-use crate::machine::fault::{self, Result};
+use crate::machine::code::{Operand, Operands};
+use crate::machine::fault::Result;
 use crate::machine::interpreter::Cpu;
-use crate::machine::value::Value;
-
-fn arithmetic(op: Op) -> Option<(Operation, Overflow)> {
-    use Operation::{Addition, Decrement, Division, Increment, Multiplication, Subtraction};
-    use Overflow::{Saturate, Throw, Wrap};
-    Some(match op {
-        Op::Wrapincrement => (Increment, Wrap),
-        Op::Wrapdecrement => (Decrement, Wrap),
-        Op::Wrapadd => (Addition, Wrap),
-        Op::Wrapsub => (Subtraction, Wrap),
-        Op::Wrapmul => (Multiplication, Wrap),
-        Op::Wrapdiv => (Division, Wrap),
-        Op::Checkedsincrement => (Increment, Throw),
-        Op::Checkedsdecrement => (Decrement, Throw),
-        Op::Checkedsadd => (Addition, Throw),
-        Op::Checkedssub => (Subtraction, Throw),
-        Op::Checkedsmul => (Multiplication, Throw),
-        Op::Checkedsdiv => (Division, Throw),
-        Op::Saturatingsincrement => (Increment, Saturate),
-        Op::Saturatingsdecrement => (Decrement, Saturate),
-        Op::Saturatingsadd => (Addition, Saturate),
-        Op::Saturatingssub => (Subtraction, Saturate),
-        Op::Saturatingsmul => (Multiplication, Saturate),
-        Op::Saturatingsdiv => (Division, Saturate),
-        _ => return None,
-    })
-}
-
-fn direction(op: Op) -> Direction {
-    if matches!(op, Op::Shl | Op::Ashl | Op::Rol) { Direction::Left } else { Direction::Right }
-}
+use crate::machine::object::Object;
 
 impl Cpu<'_, '_> {
-    /// Runs an instruction if it is one that changes a bit string in place.
-    pub(super) fn change_bits(&mut self, op: Op, operands: &[Operand]) -> Result<bool> {
-        match (op, operands, arithmetic(op)) {
-            (Op::Bitset, &[bits, index, value], _) => {
-                let bits = self.expect::<Bits>(bits)?;
-                self.expect::<i64>(index)?;
-                let value =
-                    if let Operand::Boolean(value) = value { value } else { *self.get(value)? };
-                let index = self.unsigned(index)?;
-                self.view_mut::<Bits>(bits)?.set_bit(index, value)?;
-            }
-            (Op::Shl | Op::Shr | Op::Ashl | Op::Ashr, &[target, bits, distance], _) => {
-                let target = self.place_or_void(target)?;
-                let (bits, distance) = (self.expect::<Bits>(bits)?, self.unsigned(distance)?);
-                let bits = self.view_mut::<Bits>(bits)?;
-                let out = target.map(|_| bits.shifted_out(direction(op), distance)).transpose()?;
-                bits.shift(direction(op), distance, matches!(op, Op::Ashl | Op::Ashr));
-                if let Some((target, out)) = target.zip(out) {
-                    self.machine.heap.set(target, Value::Bits(Box::new(out)));
-                }
-            }
-            (Op::Rol | Op::Ror, &[bits, distance], _) => {
-                let (bits, distance) = (self.expect::<Bits>(bits)?, self.unsigned(distance)?);
-                self.view_mut::<Bits>(bits)?.rotate(direction(op), distance)?;
-            }
-            (_, &[counter], Some((operation, overflow))) => {
-                let counter = self.get_mut::<Bits>(counter)?;
-                *counter = counter.calculate(operation, overflow, &Bits::default())?;
-            }
-            _ => return Ok(false),
-        }
-        Ok(true)
+    fn assign_bits(
+        &mut self,
+        target: &Operand,
+        bits: impl FnOnce(&mut Self) -> Result<Bits>,
+    ) -> Result<()> {
+        self.assign_object(target, |cpu| Ok(Object::Bits(Box::new(bits(cpu)?))))
     }
 
-    /// The result of an instruction that makes or reads a bit string.
-    pub(super) fn evaluate_bits(&mut self, op: Op, sources: &[Operand]) -> Result<Value> {
-        let bits = match (op, sources) {
-            (Op::IntegerOfBits, &[bits]) => {
-                return Ok(Value::Integer(self.get::<Bits>(bits)?.low_word() as i64));
-            }
-            (Op::Bitat, &[bits, index]) => {
-                let (bits, index) = (self.expect::<Bits>(bits)?, self.unsigned(index)?);
-                return self.view::<Bits>(bits)?.bit(index).map(Value::Boolean);
-            }
-            (Op::BitsOfInteger, &[source]) => Bits::of_integer(self.unsigned(source)?),
-            (Op::Bits, &[width]) => Bits::zeros(self.unsigned(width)?)?,
-            (Op::Bitnot, &[source]) => self.get::<Bits>(source)?.inverted(),
-            (_, &[left, right]) => {
-                let (left, right) = self.both::<Bits>(left, right)?;
-                match (op, arithmetic(op)) {
-                    (Op::Bitand, _) => left.bitwise(right, |left, right| left & right),
-                    (Op::Bitor, _) => left.bitwise(right, |left, right| left | right),
-                    (Op::Bitxor, _) => left.bitwise(right, |left, right| left ^ right),
-                    (_, Some((operation, overflow))) => {
-                        left.calculate(operation, overflow, right)?
-                    }
-                    _ => return Err(fault::malformed()),
-                }
-            }
-            _ => return Err(fault::malformed()),
+    pub(super) fn make_bits(&mut self, target: &Operand, source: &Operand) -> Result<()> {
+        match source.form.symbol() {
+            Some(digits) => self.assign(target, |cpu| cpu.literal(Op::Bits, digits)),
+            None => self.assign_bits(target, |cpu| Bits::zeros(cpu.unsigned(source)?)),
+        }
+    }
+
+    pub(super) fn bits_of_integer(&mut self, target: &Operand, source: &Operand) -> Result<()> {
+        self.assign_bits(target, |cpu| cpu.unsigned(source).map(Bits::of_integer))
+    }
+
+    #[inline(never)]
+    pub(super) fn integer_of_bits(&mut self, target: &Operand, source: &Operand) -> Result<()> {
+        self.assign(target, |cpu| Ok(cpu.object::<Bits>(source)?.low_word() as i64))
+    }
+
+    pub(super) fn invert(&mut self, target: &Operand, source: &Operand) -> Result<()> {
+        self.assign_bits(target, |cpu| cpu.object(source).map(Bits::inverted))
+    }
+
+    pub(super) fn bitwise(
+        &mut self,
+        [target, left, right, _]: &Operands,
+        combine: fn(&BigUint, &BigUint) -> BigUint,
+    ) -> Result<()> {
+        self.assign_bits(target, |cpu| {
+            cpu.both::<Bits>(left, right).map(|(left, right)| left.bitwise(right, combine))
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn get_bit(&mut self, [target, bits, index, _]: &Operands) -> Result<()> {
+        self.assign(target, |cpu| {
+            let (bits, index) = (cpu.expect::<Bits>(bits)?, cpu.scalar(index)?);
+            cpu.machine.heap.view::<Bits>(bits)?.bit(index)
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn set_bit(&mut self, [bits, index, value, _]: &Operands) -> Result<()> {
+        let (bits, index) = (self.expect::<Bits>(bits)?, self.scalar(index)?);
+        let value = match value.form {
+            ir::Operand::Boolean(value) => value,
+            _ => self.scalar(value)?,
         };
-        Ok(Value::Bits(Box::new(bits)))
+        self.machine.heap.view_mut::<Bits>(bits)?.set_bit(index, value)
+    }
+
+    #[inline(never)]
+    pub(super) fn shift(
+        &mut self,
+        [target, bits, distance, _]: &Operands,
+        direction: Direction,
+        keep_sign: bool,
+    ) -> Result<()> {
+        let target = self.place_or_void(target)?;
+        let (bits, distance) = (self.expect::<Bits>(bits)?, self.unsigned(distance)?);
+        let bits = self.machine.heap.view_mut::<Bits>(bits)?;
+        let out = target.map(|_| bits.shifted_out(direction, distance)).transpose()?;
+        bits.shift(direction, distance, keep_sign);
+        if let Some((target, out)) = target.zip(out) {
+            let out = self.machine.heap.alloc(Object::Bits(Box::new(out)));
+            self.machine.heap.set(target, out);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(super) fn rotate(
+        &mut self,
+        bits: &Operand,
+        distance: &Operand,
+        direction: Direction,
+    ) -> Result<()> {
+        let (bits, distance) = (self.expect::<Bits>(bits)?, self.scalar(distance)?);
+        self.machine.heap.view_mut::<Bits>(bits)?.rotate(direction, distance)
+    }
+
+    /// An increment or a decrement, in place.
+    #[inline(never)]
+    pub(super) fn count_bits(
+        &mut self,
+        counter: &Operand,
+        operation: Operation,
+        overflow: Overflow,
+    ) -> Result<()> {
+        let counter = self.object_mut::<Bits>(counter)?;
+        *counter = counter.calculate(operation, overflow, &Bits::default())?;
+        Ok(())
+    }
+
+    pub(super) fn calculate_bits(
+        &mut self,
+        [target, left, right, _]: &Operands,
+        operation: Operation,
+        overflow: Overflow,
+    ) -> Result<()> {
+        self.assign_bits(target, |cpu| {
+            let (left, right) = cpu.both::<Bits>(left, right)?;
+            left.calculate(operation, overflow, right)
+        })
     }
 }

@@ -2,19 +2,21 @@
 
 use std::mem;
 
-use crate::ir::{BodyId, BodyKind, MIN_CLOSURE_REGISTERS, Operand, Set};
-use crate::isa::{Op, Tag};
+use crate::ir::{self, MIN_CLOSURE_REGISTERS, Set};
+use crate::isa::Tag;
 use crate::machine::MAX_CALL_DEPTH;
-use crate::machine::fault::{self, Result};
-use crate::machine::heap::Registers;
+use crate::machine::code::{Operand, Operands};
+use crate::machine::fault::{self, Fault, Result};
+use crate::machine::heap::{Place, Registers};
 use crate::machine::interpreter::{Cpu, End, Event, Step, Trap};
-use crate::machine::outcome::Location;
+use crate::machine::object::{Closure, Object, Variant};
 use crate::machine::process::{Call, Exit, Frame, Stack, Suspended};
-use crate::machine::value::{Closure, Value};
+use crate::machine::program::{Definition, Function};
+use crate::machine::value::{FunctionName, Slot};
 use crate::symbol::Symbol;
 
 impl Cpu<'_, '_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn open_frame(&mut self, size: u16) -> Result<()> {
         let pending = &mut self.process.stack.pending_frame;
         if pending.is_some() {
@@ -24,75 +26,91 @@ impl Cpu<'_, '_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn allocate(&mut self, size: u16) {
         let (heap, frame) = (&mut self.machine.heap, &mut self.process.stack.frame);
         heap.release(frame.locals);
         frame.locals = heap.new_set(size);
     }
 
-    /// The function or block of that name, if it has been loaded.
+    /// The function of that name, which must have a body. `use_` begins the message if it has none.
     #[inline]
-    pub(super) fn body(&self, name: Symbol, is_block: bool) -> Option<BodyId> {
-        let module = &self.machine.program.module;
-        self.machine.names.get(name).filter(|&id| (module[id].kind == BodyKind::Block) == is_block)
+    pub(super) fn function(&self, name: Symbol, use_: &str) -> Result<Function> {
+        match self.machine.names.get(name) {
+            Definition::Function(function) => Ok(function),
+            _ => Err(self.no_function(name, use_)),
+        }
     }
 
-    /// The function of that name. `use_` begins the message if there is none.
-    #[inline]
-    pub(super) fn function(&self, name: Symbol, use_: &str) -> Result<BodyId> {
-        self.body(name, false).ok_or_else(|| {
-            let name = &self.machine.program.module.symbols[name];
-            fault::plain(format!("{use_} undefined function: {name}"))
-        })
+    #[cold]
+    fn no_function(&self, name: Symbol, use_: &str) -> Fault {
+        // The kernel calls a function native if it is written in bytecode.
+        let is_native = matches!(self.machine.names.get(name), Definition::Native(_));
+        let kind = if is_native { "non-native" } else { "undefined" };
+        let name = &self.machine.program.module.symbols[name];
+        fault::plain(format!("{use_} {kind} function: {name}"))
     }
 
     /// The name of the function to call, and its registers if it is a closure.
-    #[inline]
-    pub(super) fn callee(&mut self, callee: Operand) -> Result<(Symbol, Option<Registers>)> {
-        if let Operand::Name(name) = callee {
-            return Ok((name, None));
+    #[inline(always)]
+    pub(super) fn callee(&mut self, callee: &Operand) -> Result<(Symbol, Option<Registers>)> {
+        match callee.form {
+            ir::Operand::Name(name) => Ok((name, None)),
+            _ => self.callee_in_register(callee),
         }
-        let id = self.read(callee)?;
-        match &self.machine.heap[id] {
-            Value::Function(name) => Ok((*name, None)),
-            Value::Closure(closure) => Ok((closure.function, Some(closure.registers))),
-            other => Err(fault::wrong_type(Tag::Function.name(), other)),
+    }
+
+    #[inline(never)]
+    fn callee_in_register(&mut self, callee: &Operand) -> Result<(Symbol, Option<Registers>)> {
+        let (value, heap) = (self.read(callee)?, &self.machine.heap);
+        match (value.get(), value.cell().and_then(|id| Closure::of(&heap[id]))) {
+            (Some(FunctionName(name)), _) => Ok((name, None)),
+            (_, Some(closure)) => Ok((closure.function, Some(closure.registers))),
+            _ => Err(heap.wrong_type(Tag::Function.name(), value)),
         }
     }
 
     /// Uses up the pending frame.
-    #[inline]
-    pub(super) fn prepare(&mut self, function: BodyId) -> Result<Call> {
-        let arguments = self.process.stack.pending_frame.take().ok_or_else(|| {
+    #[inline(always)]
+    pub(in crate::machine) fn take_arguments(&mut self) -> Result<Registers> {
+        self.process.stack.pending_frame.take().ok_or_else(|| {
             fault::plain(
                 "function call without a frame: use `frame 0' in source code if the function \
                  takes no parameters",
             )
-        })?;
-        Ok(Call { function, arguments })
+        })
     }
 
-    #[inline]
-    fn check_depth(&self, function: BodyId) -> Result<()> {
+    #[inline(always)]
+    fn check_depth(&self, name: Symbol) -> Result<()> {
         // The first frame of a process does not count.
         if self.process.stack.frames() <= MAX_CALL_DEPTH {
-            return Ok(());
+            Ok(())
+        } else {
+            Err(self.too_deep(name))
         }
-        let name = self.machine.program.module.name_of(function);
-        Err(fault::plain(format!("stack size ({MAX_CALL_DEPTH}) exceeded with call to '{name}'")))
     }
 
-    #[inline]
-    pub(super) fn call(&mut self, target: Operand, callee: Operand) -> Result<()> {
+    #[cold]
+    fn too_deep(&self, name: Symbol) -> Fault {
+        let name = &self.machine.program.module.symbols[name];
+        fault::plain(format!("stack size ({MAX_CALL_DEPTH}) exceeded with call to '{name}'"))
+    }
+
+    #[inline(always)]
+    pub(super) fn call(&mut self, target: &Operand, callee: &Operand) -> Step {
         let result = self.place_or_void(target)?;
-        if target.register().is_some_and(|target| target.set == Set::Arguments) {
-            return Err(fault::plain("a call cannot return into the frame that it uses up"));
+        if target.form.register().is_some_and(|target| target.set == Set::Arguments) {
+            return Err(fault::plain("a call cannot return into the frame that it uses up").into());
         }
         let (name, closure) = self.callee(callee)?;
-        let function = self.function(name, "call to")?;
-        self.check_depth(function)?;
-        let call = self.prepare(function)?;
+        let function = match self.machine.names.get(name) {
+            Definition::Function(function) => function,
+            Definition::Native(native) => return self.call_native(native, result),
+            _ => return Err(self.no_function(name, "call to").into()),
+        };
+        self.check_depth(name)?;
+        let call = Call { function, arguments: self.take_arguments()? };
         let locals = closure.map_or(Registers::NONE, |set| self.machine.heap.retain(set));
         let stack = &mut self.process.stack;
         let caller = mem::replace(&mut stack.frame, Frame { locals, result, ..Frame::new(call) });
@@ -100,44 +118,70 @@ impl Cpu<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn tail_call(&mut self, callee: Operand) -> Step {
+    #[inline(never)]
+    pub(super) fn tail_call(&mut self, callee: &Operand) -> Step {
         let (name, closure) = self.callee(callee)?;
-        let call = self.prepare(self.function(name, "tail call to")?)?;
+        let function = self.function(name, "tail call to")?;
+        let call = Call { function, arguments: self.take_arguments()? };
         let locals = closure.map(|set| self.machine.heap.retain(set));
         self.exit(self.process.stack.callers.len(), Exit::TailCall(call, locals))
     }
 
-    pub(super) fn defer(&mut self, callee: Operand) -> Result<()> {
+    #[inline(never)]
+    pub(super) fn defer(&mut self, callee: &Operand) -> Result<()> {
         let (name, None) = self.callee(callee)? else {
             return Err(fault::plain("cannot defer a closure"));
         };
         let function = self.function(name, "defer of")?;
-        self.check_depth(function)?;
-        let call = self.prepare(function)?;
+        self.check_depth(name)?;
+        let call = Call { function, arguments: self.take_arguments()? };
         let stack = &mut self.process.stack;
         stack.deferred.push((stack.callers.len(), call));
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn return_from_call(&mut self) -> Step {
         let stack = &self.process.stack;
-        let is_wanted = stack.frame.result.is_some();
-        let result = match self.machine.heap.slots(stack.frame.locals) {
-            [result, ..] if is_wanted => result.take(),
-            _ => None,
-        };
-        if is_wanted && result.is_none() {
-            let message =
-                "return value requested by frame but function did not set return register";
-            return Err(fault::plain(message).into());
+        let mut result = Slot::EMPTY;
+        if stack.frame.result.is_some() {
+            result = self.take_result();
+            if result.is_empty() {
+                let message =
+                    "return value requested by frame but function did not set return register";
+                return Err(fault::plain(message).into());
+            }
         }
-        self.exit(stack.callers.len(), Exit::Return(result))
+        let stack = &mut self.process.stack;
+        let depth = stack.callers.len();
+        if stack.deferred.last().is_none_or(|&(made_at, _)| made_at < depth)
+            && let Some(caller) = stack.callers.pop()
+        {
+            return Ok(self.return_to(caller, result)?);
+        }
+        self.exit(depth, Exit::Return(result))
+    }
+
+    #[inline(always)]
+    fn take_result(&mut self) -> Slot {
+        let place = self.process.stack.frame.locals.place(0);
+        place.map_or(Slot::EMPTY, |place| self.machine.heap[place].take())
+    }
+
+    /// Ends the running frame, whose caller has been popped.
+    #[inline(always)]
+    fn return_to(&mut self, caller: Frame, result: Slot) -> Result<()> {
+        let stack = &mut self.process.stack;
+        let frame = mem::replace(&mut stack.frame, caller);
+        leave_blocks(stack, stack.callers.len() + 1);
+        let target = frame.result;
+        frame.free(&mut self.machine.heap);
+        self.deliver(target, result)
     }
 
     /// Runs the deferred calls of the frames from `depth` up, latest first, and then takes the
     /// exit.
-    #[inline]
+    #[inline(never)]
     pub(super) fn exit(&mut self, mut depth: usize, mut exit: Exit) -> Step {
         loop {
             let (process, heap) = (&mut *self.process, &mut self.machine.heap);
@@ -150,16 +194,11 @@ impl Cpu<'_, '_> {
             match exit {
                 Exit::Return(result) => {
                     if let Some(caller) = stack.callers.pop() {
-                        let frame = mem::replace(&mut stack.frame, caller);
-                        leave_blocks(stack, depth);
-                        let target = frame.result;
-                        frame.free(heap);
-                        return Ok(self.deliver(target, result)?);
+                        return Ok(self.return_to(caller, result)?);
                     }
                     let Some(below) = process.suspended.pop() else {
-                        let result =
-                            heap.slots(stack.frame.locals).first_mut().and_then(Option::take);
-                        let result = result.map(|result| heap.export(result));
+                        let result = self.take_result();
+                        let result = self.machine.heap.export(result, self.process.identity.pid);
                         return Err(Trap::Event(Event::Ended(End::Returned(result))));
                     };
                     mem::replace(stack, below.stack).free(heap);
@@ -172,7 +211,7 @@ impl Cpu<'_, '_> {
                     if let Some(locals) = locals {
                         heap.release(mem::replace(&mut frame.locals, locals));
                     }
-                    frame.next = Location { body: call.function, index: 0 };
+                    frame.next = call.function.start;
                     return Ok(());
                 }
                 Exit::Catch { block, handler } => {
@@ -182,7 +221,7 @@ impl Cpu<'_, '_> {
                         mem::replace(&mut stack.frame, caller).free(heap);
                     }
                     stack.blocks.truncate(block + 1);
-                    stack.frame.next = Location { body: handler, index: 0 };
+                    stack.frame.next = handler;
                     return Ok(());
                 }
                 Exit::Die(exception, crash) => return self.die(exception, crash),
@@ -190,49 +229,47 @@ impl Cpu<'_, '_> {
         }
     }
 
-    pub(super) fn new_closure(&mut self, function: Symbol) -> Value {
-        let heap = &mut self.machine.heap;
-        let size = heap.slots(self.process.stack.frame.locals).len() as u16;
-        Value::Closure(Closure {
-            function,
-            registers: heap.new_set(size.max(MIN_CLOSURE_REGISTERS)),
+    pub(super) fn new_closure(&mut self, target: &Operand, function: Symbol) -> Result<()> {
+        self.assign_object(target, |cpu| {
+            let size = cpu.process.stack.frame.locals.len().max(MIN_CLOSURE_REGISTERS);
+            Ok(Object::Closure(Closure { function, registers: cpu.machine.heap.new_set(size) }))
         })
     }
 
-    pub(super) fn capture(
-        &mut self,
-        op: Op,
-        closure: Operand,
-        slot: u16,
-        source: Operand,
-    ) -> Result<()> {
-        let registers = self.get::<Closure>(closure)?.registers;
-        let slot = self.machine.heap.place(registers, slot).ok_or_else(|| {
+    fn closure_register(&mut self, closure: &Operand, slot: &Operand) -> Result<Place> {
+        self.object::<Closure>(closure)?.registers.place(slot.count()?).ok_or_else(|| {
             fault::plain(
                 "cannot capture object: register index out exceeded size of closure register set",
             )
-        })?;
-        let contents = match op {
-            Op::Capturemove => self.take(source)?,
-            Op::Capturecopy => {
-                let id = self.read(source)?;
-                Some(self.machine.heap.copy(id)?)
-            }
-            _ => {
-                let place = self.place(source)?;
-                self.read(source)?;
-                let shared = self.machine.heap.share(place);
-                let old = mem::replace(&mut self.machine.heap[slot], shared);
-                self.machine.heap.free(old);
-                return Ok(());
-            }
-        };
-        self.deliver(Some(slot), contents)
+        })
+    }
+
+    /// `capturecopy` and `capturemove`
+    #[inline(never)]
+    pub(super) fn capture(
+        &mut self,
+        [closure, slot, source, _]: &Operands,
+        get: fn(&mut Self, &Operand) -> Result<Slot>,
+    ) -> Result<()> {
+        let (slot, contents) = (self.closure_register(closure, slot)?, get(self, source)?);
+        self.machine.heap.put(slot, contents)
+    }
+
+    /// `capture`
+    #[inline(never)]
+    pub(super) fn capture_shared(&mut self, [closure, slot, source, _]: &Operands) -> Result<()> {
+        let (slot, place) = (self.closure_register(closure, slot)?, self.place(source)?);
+        self.read(source)?;
+        let heap = &mut self.machine.heap;
+        let shared = heap.share(place);
+        let old = mem::replace(&mut heap[slot], shared);
+        heap.free(old);
+        Ok(())
     }
 }
 
 /// Forgets the blocks of a frame that ends inside them.
-#[inline]
+#[inline(always)]
 fn leave_blocks(stack: &mut Stack, depth: usize) {
     while stack.blocks.pop_if(|block| block.depth >= depth).is_some() {}
 }

@@ -1,44 +1,41 @@
 //! The instructions on vectors and structs.
 
-use super::operands::register;
-use crate::ir::{Operand, Register, Set};
+use crate::ir::{Register, Set};
 use crate::isa::Tag;
+use crate::machine::code::{Operand, Operands};
 use crate::machine::fault::{self, Fault, Result};
-use crate::machine::heap::{Id, Owned, Slot};
 use crate::machine::interpreter::Cpu;
-use crate::machine::value::{Atom, Struct, Value, Vector};
-
-/// Where `index` leads in a vector of `length` elements, which has `positions` valid ones.
-fn position(index: i64, length: usize, positions: usize) -> Result<usize> {
-    let position = if index < 0 { index + length as i64 } else { index };
-    usize::try_from(position).ok().filter(|&position| position < positions).ok_or_else(|| {
-        let message = match (positions, index) {
-            (0, _) => format!("positive index {index} with empty vector"),
-            (_, 0..) => format!("positive index {index} with size {length}"),
-            _ => format!("negative index {index} with size {length}"),
-        };
-        fault::tagged(Tag::OutOfBounds, message)
-    })
-}
-
-fn no_field(key: &str) -> Fault {
-    fault::tagged(Tag::InvalidFieldAccess, format!("invalid field access: '{key}'"))
-}
+use crate::machine::object::{FIELD_WEIGHT, Object, Struct, Variant, Vector};
+use crate::machine::value::{Atom, Slot, Value};
+use crate::semantics::index::{self, DEFAULT_INSERT, DEFAULT_POP};
 
 impl Cpu<'_, '_> {
-    pub(super) fn pack(&mut self, target: Operand, first: Operand, count: u16) -> Result<()> {
-        let (target, first) = (register(target)?, register(first)?);
+    /// `vlen` and `textlength`
+    #[inline(never)]
+    pub(super) fn length<T: Variant>(
+        &mut self,
+        target: &Operand,
+        source: &Operand,
+        length: impl Fn(&T) -> usize,
+    ) -> Result<()> {
+        self.assign(target, |cpu| Ok(length(cpu.object(source)?) as i64))
+    }
+
+    /// `vector`
+    #[inline(never)]
+    pub(super) fn pack(&mut self, [target, first, count, _]: &Operands) -> Result<()> {
+        let (target, first, count) = (target.register()?, first.register()?, count.count()?);
         let range = usize::from(first.index)..usize::from(first.index) + usize::from(count);
         let locals = self.process.stack.frame.locals;
         if target.index != first.index && range.contains(&target.index.into()) {
             return Err(fault::plain("vector would pack itself"));
         }
-        if range.end >= self.machine.heap.slots(locals).len() {
+        if range.end >= locals.len().into() {
             return Err(fault::plain("vector: packing outside of register set range"));
         }
         for index in range.clone() {
-            let place = self.place(Register::direct(first.set, index as u16).into())?;
-            if self.machine.heap[place].is_none() {
+            let place = self.place(&Register::direct(first.set, index as u16).into())?;
+            if self.machine.heap[place].is_empty() {
                 return Err(fault::plain("vector: cannot pack null register"));
             }
         }
@@ -47,41 +44,48 @@ impl Cpu<'_, '_> {
             let message = "packing vector from non-local register set is not allowed";
             return Err(fault::plain(format!("{message}: {set} {count}")));
         }
-        self.assign(Register::direct(target.set, target.index).into(), |cpu| {
-            Ok(Value::Vector(
-                cpu.machine.heap.slots(locals)[range].iter_mut().map(Slot::take).collect(),
-            ))
+        self.assign_object(&Register::direct(target.set, target.index).into(), |cpu| {
+            let places = locals.places().skip(range.start).take(range.len());
+            Ok(Object::Vector(places.map(|place| cpu.machine.heap[place].take()).collect()))
         })
     }
 
     /// The index of `vinsert` or `vpop`, which `*` cannot reach.
-    fn index_or(&mut self, index: Operand, default: i64) -> Result<i64> {
-        if self.place_or_void(index)?.is_some() { self.integer(index) } else { Ok(default) }
+    #[inline(always)]
+    fn index_or(&mut self, index: &Operand, default: i64) -> Result<i64> {
+        if self.place_or_void(index)?.is_some() { self.scalar(index) } else { Ok(default) }
     }
 
-    fn length(&self, vector: Id) -> Result<usize> {
-        self.view::<Vector>(vector).map(Vector::len)
+    /// The vector that an operand reaches, and its length.
+    #[inline(always)]
+    fn vector(&mut self, operand: &Operand) -> Result<(Value, usize)> {
+        let vector = self.read(operand)?;
+        Ok((vector, self.machine.heap.view::<Vector>(vector)?.len()))
     }
 
-    /// Inserts at an index, or appends.
-    pub(super) fn insert(
-        &mut self,
-        vector: Operand,
-        value: Operand,
-        index: Option<Operand>,
-    ) -> Result<()> {
-        let vector = self.read(vector)?;
-        let length = self.length(vector)?;
-        let element = self.take_or_copy(value)?;
-        let at = index
-            .map_or(Ok(length), |index| position(self.index_or(index, 0)?, length, length + 1));
-        match at {
-            Ok(at) => {
-                if element.is_none() {
-                    self.machine.heap.charge(size_of::<Slot>());
-                }
-                self.view_mut::<Vector>(vector).map(|vector| vector.insert(at, element))
-            }
+    /// Adds an element, and charges for any growth of the vector's storage.
+    #[inline(always)]
+    fn grow(&mut self, vector: Value, add: impl FnOnce(&mut Vector)) -> Result<()> {
+        let elements = self.machine.heap.view_mut::<Vector>(vector)?;
+        let capacity = elements.capacity();
+        add(elements);
+        let growth = elements.capacity() - capacity;
+        self.machine.heap.meter.add(growth * size_of::<Slot>());
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(super) fn push(&mut self, vector: &Operand, value: &Operand) -> Result<()> {
+        let (vector, element) = (self.expect::<Vector>(vector)?, self.take_or_copy(value)?);
+        self.grow(vector, |elements| elements.push_back(element))
+    }
+
+    #[inline(never)]
+    pub(super) fn insert(&mut self, [vector, value, index, _]: &Operands) -> Result<()> {
+        let ((vector, length), element) = (self.vector(vector)?, self.take_or_copy(value)?);
+        let index = self.index_or(index, DEFAULT_INSERT);
+        match index.and_then(|index| Ok(index::insertion(index, length)?)) {
+            Ok(position) => self.grow(vector, |elements| elements.insert(position, element)),
             Err(fault) => {
                 self.machine.heap.free(element);
                 Err(fault)
@@ -89,73 +93,85 @@ impl Cpu<'_, '_> {
         }
     }
 
-    pub(super) fn pop(&mut self, target: Operand, vector: Operand, index: Operand) -> Result<()> {
-        let (target, vector) = (self.place_or_void(target)?, self.read(vector)?);
-        let length = self.length(vector)?;
-        let at = position(self.index_or(index, -1)?, length, length)?;
-        let element = self.view_mut::<Vector>(vector)?.remove(at).flatten();
-        self.deliver(target, element)
+    #[inline(never)]
+    pub(super) fn pop(&mut self, [target, vector, index, _]: &Operands) -> Result<()> {
+        let (target, (vector, length)) = (self.place_or_void(target)?, self.vector(vector)?);
+        let position = index::element(self.index_or(index, DEFAULT_POP)?, length)?;
+        let elements = self.machine.heap.view_mut::<Vector>(vector)?;
+        let is_last = position + 1 == length;
+        let element = if is_last { elements.pop_back() } else { elements.remove(position) };
+        self.deliver(target, element.unwrap_or_default())
     }
 
-    pub(super) fn point_at_element(&mut self, vector: Operand, index: Operand) -> Result<Value> {
-        let vector = self.read(vector)?;
-        let length = self.length(vector)?;
-        let at = position(self.integer(index)?, length, length)?;
-        Ok(self.pointer_to(self.view::<Vector>(vector)?[at].as_ref().map(Owned::id)))
+    #[inline(never)]
+    pub(super) fn point_at_element(&mut self, [target, vector, index, _]: &Operands) -> Result<()> {
+        self.assign(target, |cpu| {
+            let (vector, length) = cpu.vector(vector)?;
+            let position = index::element(cpu.scalar(index)?, length)?;
+            let heap = &mut cpu.machine.heap;
+            let element = heap.view::<Vector>(vector)?[position].peek();
+            let (pointer, pinned) = heap.pointer_to(element, cpu.process.identity.pid);
+            if let Some(pinned) = pinned {
+                heap.view_mut::<Vector>(vector)?[position] = pinned;
+            }
+            Ok(pointer)
+        })
     }
 
-    pub(super) fn vector_length(&mut self, vector: Operand) -> Result<Value> {
-        Ok(Value::Integer(self.get::<Vector>(vector)?.len() as i64))
+    #[inline(always)]
+    fn field(&mut self, fields: &Operand, key: &Operand) -> Result<(Value, Atom)> {
+        Ok((self.expect::<Struct>(fields)?, self.scalar(key)?))
     }
 
-    fn field(&mut self, fields: Operand, key: Operand) -> Result<(Id, Atom)> {
-        Ok((self.expect::<Struct>(fields)?, self.get::<Atom>(key)?.clone()))
+    #[cold]
+    fn no_field(&self, key: Atom) -> Fault {
+        let key = &self.machine.program.module.symbols[key.0];
+        fault::tagged(Tag::InvalidFieldAccess, format!("invalid field access: '{key}'"))
     }
 
-    pub(super) fn set_field(
-        &mut self,
-        fields: Operand,
-        key: Operand,
-        value: Operand,
-    ) -> Result<()> {
-        let (fields, key) = self.field(fields, key)?;
-        let value = self.take_or_copy(value)?;
-        let old = self.view_mut::<Struct>(fields)?.insert(key, value);
-        self.machine.heap.free(old.flatten());
-        Ok(())
-    }
-
-    pub(super) fn remove_field(
-        &mut self,
-        target: Operand,
-        fields: Operand,
-        key: Operand,
-    ) -> Result<()> {
-        let target = self.place_or_void(target)?;
-        let (fields, key) = self.field(fields, key)?;
-        let value = self.view_mut::<Struct>(fields)?.remove(&key).ok_or_else(|| no_field(&key))?;
-        self.deliver(target, value)
-    }
-
-    pub(super) fn point_at_field(
-        &mut self,
-        target: Operand,
-        fields: Operand,
-        key: Operand,
-    ) -> Result<()> {
-        let target = self.place_or_void(target)?;
-        let (fields, key) = self.field(fields, key)?;
-        if let Some(target) = target {
-            let value = self.view::<Struct>(fields)?.get(&key).ok_or_else(|| no_field(&key))?;
-            let pointer = self.pointer_to(value.as_ref().map(Owned::id));
-            self.machine.heap.set(target, pointer);
+    #[inline(never)]
+    pub(super) fn set_field(&mut self, [fields, key, value, _]: &Operands) -> Result<()> {
+        let ((fields, key), value) = (self.field(fields, key)?, self.take_or_copy(value)?);
+        let heap = &mut self.machine.heap;
+        match heap.view_mut::<Struct>(fields)?.insert(key, value) {
+            Some(old) => heap.free(old),
+            None => heap.meter.add(FIELD_WEIGHT),
         }
         Ok(())
     }
 
-    pub(super) fn keys(&mut self, fields: Operand) -> Result<Value> {
-        let keys: Vec<_> = self.get::<Struct>(fields)?.keys().cloned().collect();
-        let atoms = keys.into_iter().map(|key| Some(self.machine.heap.alloc(Value::Atom(key))));
-        Ok(Value::Vector(atoms.collect()))
+    #[inline(never)]
+    pub(super) fn remove_field(&mut self, [target, fields, key, _]: &Operands) -> Result<()> {
+        let (target, (fields, key)) = (self.place_or_void(target)?, self.field(fields, key)?);
+        let value = self.machine.heap.view_mut::<Struct>(fields)?.remove(&key);
+        let value = value.ok_or_else(|| self.no_field(key))?;
+        self.machine.heap.meter.subtract(FIELD_WEIGHT);
+        self.deliver(target, value)
+    }
+
+    #[inline(never)]
+    pub(super) fn point_at_field(&mut self, [target, fields, key, _]: &Operands) -> Result<()> {
+        let (target, (fields, key)) = (self.place_or_void(target)?, self.field(fields, key)?);
+        let Some(target) = target else { return Ok(()) };
+        let heap = &mut self.machine.heap;
+        let Some(field) = heap.view::<Struct>(fields)?.get(&key).map(Slot::peek) else {
+            return Err(self.no_field(key));
+        };
+        let (pointer, pinned) = heap.pointer_to(field, self.process.identity.pid);
+        if let Some(pinned) = pinned
+            && let Some(field) = heap.view_mut::<Struct>(fields)?.get_mut(&key)
+        {
+            *field = pinned;
+        }
+        heap.set(target, pointer);
+        Ok(())
+    }
+
+    pub(super) fn keys(&mut self, target: &Operand, fields: &Operand) -> Result<()> {
+        self.assign_object(target, |cpu| {
+            let mut keys: Vec<_> = cpu.object::<Struct>(fields)?.keys().copied().collect();
+            keys.sort_unstable_by_key(|key| &cpu.machine.program.module.symbols[key.0]);
+            Ok(Object::Vector(keys.into_iter().map(Slot::from).collect()))
+        })
     }
 }

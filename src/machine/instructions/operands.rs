@@ -1,62 +1,80 @@
 //! From operands to registers and values.
 
-use crate::ir::{Access, GLOBAL_REGISTERS, Operand, Register, STATIC_REGISTERS, Set};
+use crate::ir::{Access, GLOBAL_REGISTERS, Register, STATIC_REGISTERS, Set};
 use crate::isa::Tag;
-use crate::machine::fault::{self, Result};
-use crate::machine::heap::{Id, Owned, Place, Registers, Slot};
+use crate::machine::code::Operand;
+use crate::machine::fault::{self, Fault, Result};
+use crate::machine::heap::{Place, Registers, scalar_name};
 use crate::machine::interpreter::Cpu;
-use crate::machine::value::{Pointer, Value, Variant};
-
-#[inline]
-pub(super) fn register(operand: Operand) -> Result<Register> {
-    operand.register().ok_or_else(fault::malformed)
-}
+use crate::machine::object::{Object, Variant};
+use crate::machine::value::{Kind, Pointer, Scalar, SentPointer, Slot, Value};
+use crate::semantics::index;
 
 impl Cpu<'_, '_> {
+    /// The register, if the operand is `%n local` and there is such a register.
+    #[inline(always)]
+    pub(super) fn local(&self, operand: &Operand) -> Option<Place> {
+        self.process.stack.frame.locals.place(operand.local)
+    }
+
+    /// The contents of `%n local`. Any other operand looks empty, and needs [`Self::read`].
+    #[inline(always)]
+    pub(super) fn peek(&self, operand: &Operand) -> Value {
+        self.local(operand).map_or(Value::EMPTY, |place| self.machine.heap[place].peek())
+    }
+
+    #[inline(always)]
     fn registers(&mut self, set: Set) -> Result<Registers> {
-        let (process, heap) = (&mut *self.process, &mut self.machine.heap);
-        let frame = &process.stack.frame;
-        Ok(match set {
-            Set::Local => frame.locals,
-            Set::Parameters => frame.parameters,
-            Set::Arguments => process
-                .stack
+        let stack = &self.process.stack;
+        match set {
+            Set::Local => Ok(stack.frame.locals),
+            Set::Parameters => Ok(stack.frame.parameters),
+            Set::Arguments => stack
                 .pending_frame
-                .ok_or_else(|| fault::plain("arguments accessed without a frame"))?,
-            Set::Global => *process.globals.get_or_insert_with(|| heap.new_set(GLOBAL_REGISTERS)),
-            Set::Static => *process
-                .statics
-                .entry(frame.function)
-                .or_insert_with(|| heap.new_set(STATIC_REGISTERS)),
-        })
+                .ok_or_else(|| fault::plain("arguments accessed without a frame")),
+            Set::Global | Set::Static => Ok(self.lasting_registers(set)),
+        }
+    }
+
+    #[inline(never)]
+    fn lasting_registers(&mut self, set: Set) -> Registers {
+        let (process, heap) = (&mut *self.process, &mut self.machine.heap);
+        if set == Set::Global {
+            return *process.globals.get_or_insert_with(|| heap.new_set(GLOBAL_REGISTERS));
+        }
+        let function = process.stack.frame.function;
+        *process.statics.entry(function).or_insert_with(|| heap.new_set(STATIC_REGISTERS))
     }
 
     /// The register that an operand names, after following `@` but not `*`.
     #[inline(always)]
-    fn locate(&mut self, register: Register) -> Result<Place> {
-        let set = match register.set {
-            Set::Local => self.process.stack.frame.locals,
-            other => self.registers(other)?,
-        };
-        let Some(place) = self.machine.heap.place(set, register.index) else {
+    pub(in crate::machine) fn locate(&mut self, register: Register) -> Result<Place> {
+        let set = self.registers(register.set)?;
+        let Some(place) = set.place(register.index) else {
             return Err(fault::no_such_register(register.index.into()));
         };
         if register.access == Access::Indirect { self.follow(set, register) } else { Ok(place) }
     }
 
+    #[inline(never)]
     fn follow(&mut self, set: Registers, register: Register) -> Result<Place> {
-        let index = self.integer(Register { access: Access::Direct, ..register }.into())?;
+        let index: i64 = self.scalar(&Register { access: Access::Direct, ..register }.into())?;
         if index < 0 {
             return Err(fault::tagged(Tag::InvalidRegisterIndex, "registers cannot be negative"));
         }
-        let place = index.try_into().ok().and_then(|index| self.machine.heap.place(set, index));
+        let place = index.try_into().ok().and_then(|index| set.place(index));
         place.ok_or_else(|| fault::no_such_register(index))
     }
 
     /// The register itself, to write or to empty.
     #[inline(always)]
-    pub(super) fn place(&mut self, operand: Operand) -> Result<Place> {
-        let register = register(operand)?;
+    pub(super) fn place(&mut self, operand: &Operand) -> Result<Place> {
+        self.local(operand).map_or_else(|| self.any_place(operand), Ok)
+    }
+
+    #[inline(never)]
+    fn any_place(&mut self, operand: &Operand) -> Result<Place> {
+        let register = operand.register()?;
         if register.access == Access::Pointer {
             return Err(fault::tagged(Tag::InvalidAccess, "pointer dereference not allowed"));
         }
@@ -64,116 +82,124 @@ impl Cpu<'_, '_> {
     }
 
     #[inline(always)]
-    pub(super) fn place_or_void(&mut self, operand: Operand) -> Result<Option<Place>> {
-        if matches!(operand, Operand::Void) { Ok(None) } else { self.place(operand).map(Some) }
+    pub(super) fn place_or_void(&mut self, operand: &Operand) -> Result<Option<Place>> {
+        if operand.is_void() { Ok(None) } else { self.place(operand).map(Some) }
     }
 
     /// The value that an operand reaches.
     #[inline(always)]
-    pub(super) fn read(&mut self, operand: Operand) -> Result<Id> {
-        let register = register(operand)?;
-        let place = self.locate(register)?;
-        let heap = &self.machine.heap;
-        let Some(owned) = &heap[place] else { return Err(fault::empty_register(register.index)) };
-        let id = heap.resolve(owned.id());
-        if register.access == Access::Pointer { self.dereference(id) } else { Ok(id) }
+    pub(super) fn read(&mut self, operand: &Operand) -> Result<Value> {
+        let value = self.peek(operand);
+        if value.is_resolved() { Ok(value) } else { self.read_any(operand) }
     }
 
-    fn dereference(&self, id: Id) -> Result<Id> {
-        match &self.machine.heap[id] {
-            Value::Pointer(pointer) if pointer.maker != self.process.identity.pid => {
-                Err(fault::tagged(Tag::InvalidDereference, "outside of original process"))
+    #[inline(never)]
+    fn read_any(&mut self, operand: &Operand) -> Result<Value> {
+        let (_, contents) = self.reach(operand)?;
+        Ok(self.machine.heap.resolve(contents))
+    }
+
+    /// The register that an operand names, and the value that it reaches, still pinned or shared.
+    #[inline(always)]
+    pub(super) fn reach(&mut self, operand: &Operand) -> Result<(Place, Value)> {
+        let register = operand.register()?;
+        let place = self.locate(register)?;
+        match self.machine.heap[place].peek() {
+            contents if contents.is_empty() => Err(fault::empty_register(register.index)),
+            contents if register.access == Access::Pointer => {
+                Ok((place, self.dereference(contents)?))
             }
-            &Value::Pointer(pointer) => self
-                .machine
-                .heap
-                .target(pointer)
-                .ok_or_else(|| fault::tagged(Tag::ExpiredPointer, "")),
-            other => Err(fault::tagged(
-                Tag::NotAPointer,
-                format!("dereferenced value is not a pointer: {}", other.type_name()),
-            )),
+            contents => Ok((place, contents)),
         }
     }
 
-    /// A pointer to a value, or an expired one for an empty element.
-    pub(super) fn pointer_to(&self, id: Option<Id>) -> Value {
-        let heap = &self.machine.heap;
-        let target = id.map(|id| heap.address(heap.resolve(id)));
-        Value::Pointer(Pointer { target, maker: self.process.identity.pid })
+    /// The target of a pointer, still pinned if it is a scalar.
+    #[inline(always)]
+    pub(in crate::machine) fn dereference(&self, pointer: Value) -> Result<Value> {
+        let (heap, pointer) = (&self.machine.heap, self.machine.heap.resolve(pointer));
+        let target = pointer.get::<Pointer>().and_then(|pointer| heap.target(pointer));
+        target.ok_or_else(|| self.bad_pointer(pointer))
     }
 
-    #[inline]
-    pub(super) fn view<T: Variant>(&self, id: Id) -> Result<&T> {
-        let value = &self.machine.heap[id];
-        T::of(value).ok_or_else(|| fault::wrong_type(T::NAME, value))
-    }
-
-    #[inline]
-    pub(super) fn view_mut<T: Variant>(&mut self, id: Id) -> Result<&mut T> {
-        self.view::<T>(id)?;
-        T::of_mut(&mut self.machine.heap[id]).ok_or_else(fault::malformed)
-    }
-
-    /// Like [`Self::read`], for a value that must be a `T`.
-    #[inline]
-    pub(super) fn expect<T: Variant>(&mut self, operand: Operand) -> Result<Id> {
-        let id = self.read(operand)?;
-        self.view::<T>(id).map(|_| id)
-    }
-
-    #[inline]
-    pub(super) fn get<T: Variant>(&mut self, operand: Operand) -> Result<&T> {
-        let id = self.read(operand)?;
-        self.view(id)
-    }
-
-    #[inline]
-    pub(super) fn get_mut<T: Variant>(&mut self, operand: Operand) -> Result<&mut T> {
-        let id = self.read(operand)?;
-        self.view_mut(id)
-    }
-
-    pub(super) fn both<T: Variant>(&mut self, left: Operand, right: Operand) -> Result<(&T, &T)> {
-        let (left, right) = (self.expect::<T>(left)?, self.read(right)?);
-        Ok((self.view(left)?, self.view(right)?))
-    }
-
-    #[inline]
-    pub(super) fn integer(&mut self, operand: Operand) -> Result<i64> {
-        self.get(operand).copied()
-    }
-
-    pub(super) fn unsigned(&mut self, operand: Operand) -> Result<u64> {
-        self.integer(operand)?.try_into().map_err(|_| fault::plain("number is negative"))
+    #[cold]
+    fn bad_pointer(&self, value: Value) -> Fault {
+        if value.get::<SentPointer>().is_some_and(|it| it.maker != self.process.identity.pid) {
+            return fault::tagged(Tag::InvalidDereference, "outside of original process");
+        }
+        if matches!(value.kind(), Kind::Pointer | Kind::SentPointer) {
+            return fault::tagged(Tag::ExpiredPointer, "");
+        }
+        let found = self.machine.heap.type_name(value);
+        fault::tagged(Tag::NotAPointer, format!("dereferenced value is not a pointer: {found}"))
     }
 
     #[inline(always)]
-    pub(super) fn truth(&mut self, operand: Operand) -> Result<bool> {
-        let id = self.read(operand)?;
-        Ok(self.machine.heap.is_true(id))
+    pub(super) fn scalar<T: Scalar>(&mut self, operand: &Operand) -> Result<T> {
+        if let Some(scalar) = self.peek(operand).get() {
+            return Ok(scalar);
+        }
+        let value = self.read_any(operand)?;
+        value.get().ok_or_else(|| self.machine.heap.wrong_type(scalar_name(T::KIND), value))
+    }
+
+    pub(super) fn unsigned(&mut self, operand: &Operand) -> Result<u64> {
+        Ok(index::unsigned(self.scalar(operand)?)?)
+    }
+
+    /// Like [`Self::read`], for a value that must be a `T`.
+    #[inline(always)]
+    pub(super) fn expect<T: Variant>(&mut self, operand: &Operand) -> Result<Value> {
+        let value = self.read(operand)?;
+        self.machine.heap.view::<T>(value).map(|_| value)
+    }
+
+    #[inline(always)]
+    pub(super) fn object<T: Variant>(&mut self, operand: &Operand) -> Result<&T> {
+        let value = self.read(operand)?;
+        self.machine.heap.view(value)
+    }
+
+    #[inline(always)]
+    pub(super) fn object_mut<T: Variant>(&mut self, operand: &Operand) -> Result<&mut T> {
+        let value = self.read(operand)?;
+        self.machine.heap.view_mut(value)
+    }
+
+    #[inline(always)]
+    pub(super) fn both<T: Variant>(&mut self, left: &Operand, right: &Operand) -> Result<(&T, &T)> {
+        let (left, right) = (self.expect::<T>(left)?, self.read(right)?);
+        Ok((self.machine.heap.view(left)?, self.machine.heap.view(right)?))
+    }
+
+    #[inline(always)]
+    pub(super) fn truth(&mut self, operand: &Operand) -> Result<bool> {
+        let local = self.peek(operand);
+        match local.get::<bool>().or(local.get::<i64>().map(|value| value != 0)) {
+            Some(truth) => Ok(truth),
+            None => self.read_any(operand).map(|value| self.machine.heap.is_true(value)),
+        }
     }
 
     /// Empties a register, which may be empty already.
     #[inline(always)]
-    pub(super) fn take(&mut self, operand: Operand) -> Result<Slot> {
+    pub(super) fn take(&mut self, operand: &Operand) -> Result<Slot> {
         let place = self.place(operand)?;
         Ok(self.machine.heap[place].take())
     }
 
-    /// Empties a register that must hold a value.
-    pub(super) fn take_value(&mut self, operand: Operand) -> Result<Owned> {
-        let index = register(operand)?.index;
-        self.take(operand)?.ok_or_else(|| fault::empty_register(index))
+    #[inline(always)]
+    pub(super) fn copy_of(&mut self, operand: &Operand) -> Result<Slot> {
+        let value = self.read(operand)?;
+        self.machine.heap.copy(value)
     }
 
     /// What a container is to hold: the register's contents, or a copy of what `*` reaches.
-    pub(super) fn take_or_copy(&mut self, operand: Operand) -> Result<Slot> {
-        if register(operand)?.access != Access::Pointer {
-            return self.take(operand);
+    #[inline(always)]
+    pub(super) fn take_or_copy(&mut self, operand: &Operand) -> Result<Slot> {
+        match operand.register()?.access {
+            Access::Pointer => self.copy_of(operand),
+            Access::Direct | Access::Indirect => self.take(operand),
         }
-        let id = self.read(operand)?;
-        self.machine.heap.copy(id).map(Some)
     }
 
     /// Stores a result, or destroys it if the target is `void`.
@@ -188,14 +214,27 @@ impl Cpu<'_, '_> {
 
     /// Stores a new value. A bad target is noticed before any other operand is read.
     #[inline(always)]
-    pub(super) fn assign(
+    pub(super) fn assign<T: Into<Slot>>(
         &mut self,
-        target: Operand,
-        value: impl FnOnce(&mut Self) -> Result<Value>,
+        target: &Operand,
+        value: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<()> {
         let place = self.place(target)?;
-        let value = value(self)?;
+        let value = value(self)?.into();
         self.machine.heap.set(place, value);
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(super) fn assign_object(
+        &mut self,
+        target: &Operand,
+        object: impl FnOnce(&mut Self) -> Result<Object>,
+    ) -> Result<()> {
+        let place = self.place(target)?;
+        let object = object(self)?;
+        let slot = self.machine.heap.alloc(object);
+        self.machine.heap.set(place, slot);
         Ok(())
     }
 }

@@ -1,41 +1,12 @@
-//! A run, told as who sent what to whom.
+//! A failing run that `viua explore` found, told as who sent what to whom.
 
 use std::io::{self, Write};
 
-use super::{Counterexample, Failure};
-use crate::machine::outcome::{Identity, Location};
-use crate::machine::report::{Reporter, abridged, excerpt};
+use super::{Reporter, abridged, excerpt};
+use crate::machine::explore::{Act, Counterexample, Failure};
 
 /// How many events of a long run are shown at each of its ends.
 const SHOWN_AT_EACH_END: usize = 250;
-
-/// What a process did to another, or got from one. Messages are as a container would print them.
-#[derive(Clone, Debug)]
-pub enum Act {
-    /// `process`
-    Starts(Identity),
-    /// `send`
-    Sends(String, Identity),
-    /// `receive`
-    Receives(String, Identity),
-    /// `join`
-    Joins(Identity),
-    /// A `join` of a process that has been joined.
-    JoinsTooLate(Identity),
-    /// A `receive` or `join` that gives up.
-    TimesOut,
-}
-
-/// One event of a run.
-#[derive(Clone, Debug)]
-pub struct Happening {
-    /// Who acted.
-    pub process: Identity,
-    /// With which instruction.
-    pub at: Location,
-    /// What it did.
-    pub act: Act,
-}
 
 impl Reporter<'_> {
     /// Writes the events of a failing run, and then its failure.
