@@ -40,7 +40,7 @@
 .signature: std::io::fstream::getline/2
 
 ; Reads the rest of a file. The kernel aborts if the file is not open, or if an earlier read
-; already ran into its end.
+; tried to go past its end, as `getline/1` does on a last line that has no line feed.
 ; viua: spec (pointer to native 'Fstream') -> string
 .signature: std::io::fstream::read/1
 
