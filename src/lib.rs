@@ -1,7 +1,8 @@
 //! An assembler for Viua VM with a type-aware static analyser.
 //!
 //! [`check`] takes a source as far as it can and gives its findings; [`Checked::image`] then
-//! gives the module. Nothing outside [`cli`] does any I/O.
+//! gives the module. The library does no I/O. The commands and the language server, which do, are
+//! behind the default feature `cli`.
 //!
 //! ```
 //! use viua_asm::{Options, Source, check, imports::NoLibraries};
@@ -22,16 +23,20 @@
 pub mod analysis;
 mod annotations;
 pub mod bytecode;
+#[cfg(feature = "cli")]
 pub mod cli;
 pub mod diagnostic;
 pub mod disassemble;
 pub mod docgen;
 pub mod fix;
+pub mod format;
 pub mod graph;
 pub mod imports;
 pub mod ir;
 pub mod isa;
 pub mod lower;
+#[cfg(feature = "cli")]
+mod lsp;
 pub mod machine;
 mod parallel;
 mod pipeline;

@@ -112,6 +112,11 @@ pub(super) fn protect(path: impl Into<PathBuf>) {
     inputs().unresolved.push(path.into());
 }
 
+/// Keeps the list from growing in a process that runs for days and writes no file.
+pub(super) fn forget_inputs() {
+    inputs().unresolved.clear();
+}
+
 /// Fails if writing `output` would destroy a source, or any input.
 pub(super) fn refuse_to_replace(output: &Path) -> Result<(), Failure> {
     let target = output.canonicalize().ok().filter(|path| path.is_file() && !is_stream(output));

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use anstream::AutoStream;
 use anstream::stream::RawStream;
 use clap::{Args, ColorChoice, ValueEnum};
+use similar::{Algorithm, TextDiff};
 
 use crate::Source;
 use crate::report::{self, Format, Report, printable};
@@ -98,6 +99,25 @@ pub(super) fn for_stdout(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     text.lines().map(|line| format!("{}\n", printable(&line.replace('\t', "    ")))).collect()
+}
+
+/// A unified diff, for `patch -p0`.
+pub(super) fn patch(path: &Path, old: &Source, new: &str) -> String {
+    let [before, after]: [Vec<_>; 2] =
+        [old.text(), new].map(|text| text.split_inclusive('\n').collect());
+    let diff = TextDiff::configure()
+        .algorithm(Algorithm::Patience)
+        .newline_terminated(true)
+        .diff_slices(&before, &after);
+    // `patch` refuses a name that is absolute or has `..` in it, so give the shortest one.
+    let real = |path: &Path| path.canonicalize().ok();
+    let inside = real(path).zip(real(Path::new("."))).and_then(|(file, here)| {
+        Some(file.strip_prefix(here).ok()?.to_string_lossy().into_owned())
+    });
+    let name = inside.as_deref().unwrap_or(old.name());
+    // It also ends a name at the first space, unless a tab ends it.
+    let name = format!("{}{}", printable(name), if name.contains(' ') { "\t" } else { "" });
+    for_stdout(&diff.unified_diff().header(&name, &name).to_string()).into_owned()
 }
 
 /// The path with its links resolved. It stays absolute if it leads out of the repository.

@@ -18,12 +18,14 @@ pub(super) struct Args {
 enum Command {
     Check(super::check::Args),
     Build(super::build::Args),
+    Fmt(super::fmt::Args),
     Doc(super::doc::DocArgs),
     Types(super::doc::TypesArgs),
     Run(super::run::Args),
     Explore(super::explore::Args),
     Dis(super::dis::Args),
     Explain(super::explain::Args),
+    Lsp(super::lsp::Args),
     Completions(super::completions::Args),
 }
 
@@ -32,12 +34,14 @@ pub fn main() -> ExitCode {
     execute(|args: Args| match args.command {
         Command::Check(args) => args.run(),
         Command::Build(args) => args.run(),
+        Command::Fmt(args) => args.run(),
         Command::Doc(args) => args.run(),
         Command::Types(args) => args.run(),
         Command::Run(args) => args.run(),
         Command::Explore(args) => args.run(),
         Command::Dis(args) => args.run(),
         Command::Explain(args) => args.run(),
+        Command::Lsp(args) => args.run(),
         Command::Completions(args) => args.run(Args::command(), super::asm::Args::command()),
     })
 }

@@ -10,7 +10,7 @@ use super::files;
 use super::ignores::Ignores;
 use super::outcome::Failure;
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 pub(super) struct SelectionArgs {
     /// Sources, modules, folders to search for *.asm and *.viua, or - for standard input
     #[arg(default_value = ".", value_name = "PATH")]
@@ -82,6 +82,11 @@ pub(super) struct Selection {
 }
 
 impl SelectionArgs {
+    /// The sources under one folder.
+    pub fn of(folder: &Path) -> Self {
+        Self { paths: vec![folder.into()], ..Self::default() }
+    }
+
     pub fn has_paths(&self) -> bool {
         !self.paths.is_empty()
     }

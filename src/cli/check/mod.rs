@@ -4,19 +4,17 @@ mod progress;
 
 use std::io::{self, BufWriter, Write};
 use std::mem::ManuallyDrop;
-use std::path::{Path, PathBuf};
-
-use similar::{Algorithm, TextDiff};
+use std::path::PathBuf;
 
 use super::batch::Batch;
 use super::files;
 use super::options::SourceArgs;
 use super::outcome::{Failure, Verdict, complain, warn};
-use super::output::{ReportArgs, for_stdout};
+use super::output::{ReportArgs, patch};
 use super::walk::{Input, Selection, SelectionArgs};
 use super::workspace::Workspace;
-use crate::report::{Report, counted, printable};
-use crate::{CheckedFiles, Depth, Source, fix};
+use crate::report::{Report, counted};
+use crate::{CheckedFiles, Depth, fix};
 
 /// Check sources without assembling them
 #[derive(Debug, clap::Args)]
@@ -153,25 +151,6 @@ impl Args {
         let out: &mut dyn Write = if is_beside_report { &mut stdout } else { &mut stderr };
         Ok(writeln!(out, "{}", tally.summary(self.diff))?)
     }
-}
-
-/// A unified diff, for `patch -p0`.
-fn patch(path: &Path, old: &Source, new: &str) -> String {
-    let [before, after]: [Vec<_>; 2] =
-        [old.text(), new].map(|text| text.split_inclusive('\n').collect());
-    let diff = TextDiff::configure()
-        .algorithm(Algorithm::Patience)
-        .newline_terminated(true)
-        .diff_slices(&before, &after);
-    // `patch` refuses a name that is absolute or has `..` in it, so give the shortest one.
-    let real = |path: &Path| path.canonicalize().ok();
-    let inside = real(path).zip(real(Path::new("."))).and_then(|(file, here)| {
-        Some(file.strip_prefix(here).ok()?.to_string_lossy().into_owned())
-    });
-    let name = inside.as_deref().unwrap_or(old.name());
-    // It also ends a name at the first space, unless a tab ends it.
-    let name = format!("{}{}", printable(name), if name.contains(' ') { "\t" } else { "" });
-    for_stdout(&diff.unified_diff().header(&name, &name).to_string()).into_owned()
 }
 
 /// The figures of the closing count.
