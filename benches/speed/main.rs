@@ -1,7 +1,8 @@
-//! Times every command as a whole process, beside GNU as and the reference, and prints Markdown.
+//! Times every command as a whole process, beside other tools, and prints Markdown.
 //!
 //!     cargo bench --bench speed -- [FILTER...] [--reference FOLDER]
 
+mod markdown;
 mod measure;
 mod shapes;
 mod tables;
@@ -15,6 +16,7 @@ use clap::Parser;
 use tempfile::TempDir;
 
 use self::measure::Job;
+use self::shapes::projects::Layout;
 use self::shapes::{Purpose, SHAPES, Shape};
 
 /// Times every command, and prints Markdown tables.
@@ -32,7 +34,11 @@ struct Args {
     #[arg(long, value_name = "FOLDER")]
     bin: Option<PathBuf>,
 
-    /// How many runs each figure is the median of; short commands get more
+    /// The Python interpreter to compare `viua run` with
+    #[arg(long, value_name = "PROGRAM", default_value = "python3")]
+    python: PathBuf,
+
+    /// How many runs each figure is the median of; short commands get more, and slow ones fewer
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
 
@@ -57,8 +63,8 @@ fn names() -> String {
 }
 
 /// The commands that take a program, by the names that filters use.
-const COMMANDS: [&str; 8] =
-    ["asm", "no-sa", "strip-unused", "check", "types", "doc", "html", "dis"];
+const COMMANDS: [&str; 9] =
+    ["asm", "no-sa", "strip-unused", "build", "check", "types", "doc", "html", "dis"];
 
 /// A generated file.
 #[derive(Debug)]
@@ -123,6 +129,20 @@ impl Bench {
         Ok(Input { path, shape, bytes })
     }
 
+    /// A folder of libraries and a `main.asm`, and one file with the same code.
+    fn project(&self, layout: Layout, count: usize) -> io::Result<[PathBuf; 2]> {
+        let folder = self.scratch.path().join(layout.name());
+        let one_file = folder.with_extension("asm");
+        fs::create_dir_all(&folder)?;
+        File::create(folder.join("viua.toml"))?;
+        let mut whole = File::create(&one_file)?;
+        for file in layout.files(count) {
+            fs::write(folder.join(file.name + ".asm"), file.imports + &file.code)?;
+            whole.write_all(file.code.as_bytes())?;
+        }
+        Ok([folder, one_file])
+    }
+
     fn job(&self, program: &Path, words: &[&str], input: &Path) -> Job {
         let mut command = Command::new(program);
         command.current_dir(self.scratch.path()).args(words).arg(input);
@@ -156,7 +176,11 @@ impl Bench {
 
     /// One of [`COMMANDS`].
     fn command(&self, name: &str, input: &Input) -> Job {
+        let purpose = input.shape.purpose;
         let job = match name {
+            "asm" if purpose == Purpose::FaultyLibrary => {
+                self.ours("asm", &["--lib", "-o", "out"], &input.path)
+            }
             "asm" => self.ours("asm", &["-o", "out"], &input.path),
             "no-sa" => self.ours("asm", &["--no-sa", "-o", "out"], &input.path),
             "strip-unused" => self.ours("asm", &["--strip-unused", "-o", "out"], &input.path),
@@ -164,7 +188,7 @@ impl Bench {
             "dis" => self.ours("viua", &["dis", "-o", "out"], &self.module(input)),
             _ => self.ours("viua", &[name], &input.path),
         };
-        Job { status: (input.shape.purpose == Purpose::Faulty).into(), ..job }
+        Job { status: matches!(purpose, Purpose::Faulty | Purpose::FaultyLibrary).into(), ..job }
     }
 }
 
@@ -192,7 +216,7 @@ fn main() -> io::Result<()> {
     let bench = Bench { args, scratch: TempDir::new()? };
     let (cores, rounds) = (std::thread::available_parallelism()?, bench.rounds());
     println!(
-        "Whole processes on {cores} cores; each figure is the median of at least {rounds} runs."
+        "Whole processes on {cores} cores; each figure is the median of {rounds} runs, or fewer for a slow command."
     );
     for (_, table) in tables::ALL.iter().filter(|(name, _)| bench.keeps(name, tables())) {
         table(&bench)?;

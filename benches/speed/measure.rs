@@ -9,7 +9,10 @@ use std::time::{Duration, Instant};
 use wait4::Wait4;
 
 /// A process that runs for longer than this is killed.
-const PATIENCE: Duration = Duration::from_secs(30);
+const PATIENCE: Duration = Duration::from_secs(20);
+
+/// A job that has taken this many seconds in all is not run again.
+const ENOUGH: f64 = 3.0;
 
 /// What one run took.
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +45,18 @@ pub struct Job {
 }
 
 impl Job {
+    #[must_use]
+    pub fn on_one_thread(mut self) -> Self {
+        self.command.env("RAYON_NUM_THREADS", "1");
+        self
+    }
+
+    /// What it prints on standard output, or nothing if it cannot be started.
+    pub fn output(&mut self) -> Option<String> {
+        let command = self.command.stdin(Stdio::null()).stdout(Stdio::piped());
+        Some(String::from_utf8_lossy(&command.output().ok()?.stdout).into())
+    }
+
     pub fn run(&mut self) -> Measured {
         let failed = |error: std::io::Error| Failed(format!("not run: {}", error.kind()));
         let command = self.command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
@@ -82,7 +97,9 @@ pub fn compare(mut jobs: Vec<Job>, rounds: usize) -> Vec<Measured> {
     let mut samples: Vec<Result<Vec<Cost>, Failed>> = jobs.iter().map(|_| Ok(Vec::new())).collect();
     for _ in 0..rounds {
         for (job, samples) in jobs.iter_mut().zip(&mut samples) {
-            if let Ok(costs) = samples {
+            if let Ok(costs) = samples
+                && costs.iter().map(|cost| cost.wall).sum::<f64>() < ENOUGH
+            {
                 match job.run() {
                     Ok(cost) => costs.push(cost),
                     Err(failed) => *samples = Err(failed),

@@ -1,33 +1,32 @@
 //! What is compared with what.
 
 use std::io;
+use std::path::Path;
 
-use crate::measure::{Cost, Job, Measured, compare};
+use crate::markdown::{
+    cpu, cpu_ratio, heading, memory, memory_share, pairs, ratio, row, time, time_ratio, wall,
+};
+use crate::measure::{Job, compare};
+use crate::shapes::projects::Layout;
 use crate::shapes::{LINES_PER_FINDING, Purpose};
 use crate::{Bench, COMMANDS, Input};
 
 type Table = fn(&Bench) -> io::Result<()>;
 
-pub const ALL: [(&str, Table); 8] = [
+pub const ALL: [(&str, Table); 12] = [
     ("throughput", throughput),
+    ("wasm-tools", wasm_tools),
+    ("structures", structures),
     ("small", small),
     ("reference", reference),
     ("commands", commands),
     ("growth", growth),
     ("files", files),
+    ("projects", projects),
     ("formats", formats),
-    ("run", run),
+    ("cpython", cpython),
+    ("kernel", kernel),
 ];
-
-fn heading(title: &str, columns: &[&str]) {
-    println!("\n### {title}\n");
-    row(columns);
-    println!("|---|{}", "--:|".repeat(columns.len() - 1));
-}
-
-fn row(cells: &[impl AsRef<str>]) {
-    println!("| {} |", cells.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(" | "));
-}
 
 fn label(command: &str) -> String {
     match command {
@@ -38,62 +37,93 @@ fn label(command: &str) -> String {
     }
 }
 
-fn cell(measured: &Measured, show: impl Fn(Cost) -> String) -> String {
-    measured.clone().map_or_else(|failed| failed.to_string(), show)
-}
-
-fn time(seconds: f64) -> String {
-    let decimals = if seconds < 0.01 { 2 } else { usize::from(seconds < 0.1) };
-    format!("{:.decimals$} ms", seconds * 1000.0)
-}
-
-fn wall(measured: &Measured) -> String {
-    cell(measured, |cost| time(cost.wall))
-}
-
-fn memory(measured: &Measured) -> String {
-    cell(measured, |cost| format!("{:.0} MB", cost.memory / 1e6))
-}
-
-fn ratio(measured: &Measured, base: &Measured, part: fn(&Cost) -> f64) -> String {
-    match (measured, base) {
-        (Ok(measured), Ok(base)) => format!("{:.2}", part(measured) / part(base)),
-        _ => "-".into(),
-    }
-}
-
-fn time_ratio(measured: &Measured, base: &Measured) -> String {
-    ratio(measured, base, |cost| cost.wall)
-}
-
-fn cpu_ratio(measured: &Measured, base: &Measured) -> String {
-    ratio(measured, base, |cost| cost.cpu)
-}
-
-/// Rows that each compare a job with another: their times, and the first over the second.
-fn pairs(pairs: impl IntoIterator<Item = (String, Job, Job)>, rounds: usize) {
-    for (name, job, base) in pairs {
-        let costs = compare(vec![job, base], rounds);
-        let (job, base) = (&costs[0], &costs[1]);
-        row(&[name, wall(job), wall(base), time_ratio(job, base), cpu_ratio(job, base)]);
-    }
-}
-
 fn throughput(bench: &Bench) -> io::Result<()> {
     let lines = bench.scaled(1_000_000);
-    let (input, (gnu_as, x86)) = (bench.input("program", lines)?, bench.gnu_as(lines)?);
-    let jobs = bench.commands().map(|command| bench.command(command, &input));
-    let costs = compare([gnu_as].into_iter().chain(jobs).collect(), bench.rounds());
+    for shape in bench.shapes(&[Purpose::Realistic, Purpose::Ordinary]) {
+        if !["real", "program"].contains(&shape.name) {
+            continue;
+        }
+        let (input, (gnu_as, x86)) = (bench.input(shape.name, lines)?, bench.gnu_as(lines)?);
+        let jobs = bench.commands().map(|command| bench.command(command, &input));
+        let costs = compare([gnu_as].into_iter().chain(jobs).collect(), bench.rounds());
+        heading(
+            &format!("{lines} lines of `{}`, and of `x86` for GNU as", shape.name),
+            &[
+                "Command",
+                "Time",
+                "CPU time",
+                "Speed / GNU as",
+                "In CPU time",
+                "Peak memory",
+                "Memory / source",
+            ],
+        );
+        let ours = bench.commands().map(|command| (label(command), input.bytes));
+        let rows = [("GNU as".into(), x86.bytes)].into_iter().chain(ours);
+        for ((name, bytes), cost) in rows.zip(&costs) {
+            let (speed, cpu_speed) = (time_ratio(&costs[0], cost), cpu_ratio(&costs[0], cost));
+            row(&[
+                name,
+                wall(cost),
+                cpu(cost),
+                speed,
+                cpu_speed,
+                memory(cost),
+                memory_share(cost, bytes),
+            ]);
+        }
+    }
+    Ok(())
+}
+
+fn wasm_tools(bench: &Bench) -> io::Result<()> {
+    let peer = |word, input: &Path| bench.job(Path::new("wasm-tools"), &[word], input);
+    let Some(version) = peer("--version", Path::new("--")).output() else {
+        println!("\nThere is no `wasm-tools` on the PATH to compare with.");
+        return Ok(());
+    };
+    let lines = bench.scaled(1_000_000);
+    let title = format!("{lines} lines on one thread, and {} validating `wat`", version.trim());
+    heading(&title, &["Command", "wasm-tools", "Ours", "Speed-up", "In CPU time"]);
+    let wat = bench.input("wat", lines)?;
+    for shape in ["real", "program"] {
+        let ours = bench.command("asm", &bench.input(shape, lines)?).on_one_thread();
+        let theirs = peer("validate", &wat.path).on_one_thread();
+        pairs([(format!("`asm` on `{shape}`"), theirs, ours)], bench.rounds());
+    }
+    Ok(())
+}
+
+fn structures(bench: &Bench) -> io::Result<()> {
+    let lines = bench.scaled(100_000);
+    let shapes = bench.shapes(&[Purpose::Realistic, Purpose::FaultyLibrary]).map(|it| it.name);
+    let inputs = ["program"].into_iter().chain(shapes).map(|shape| bench.input(shape, lines));
+    let inputs = inputs.collect::<io::Result<Vec<_>>>()?;
+    let costs =
+        compare(inputs.iter().map(|it| bench.command("check", it)).collect(), bench.rounds());
     heading(
-        &format!("{lines} lines of `program`, and of `x86` for GNU as"),
-        &["Command", "Time", "CPU time", "Speed / GNU as", "Peak memory", "Memory / source"],
+        &format!("`viua check` on {lines} lines of each structure"),
+        &[
+            "Shape",
+            "Time",
+            "Time / `program`",
+            "In CPU time",
+            "Memory / source",
+            "Times incomplete",
+        ],
     );
-    let ours = bench.commands().map(|command| (label(command), input.bytes));
-    for ((name, bytes), cost) in [("GNU as".into(), x86.bytes)].into_iter().chain(ours).zip(&costs)
-    {
-        let cpu = cell(cost, |cost| time(cost.cpu));
-        let share = cell(cost, |cost| format!("{:.1}", cost.memory / bytes));
-        row(&[name, wall(cost), cpu, time_ratio(&costs[0], cost), memory(cost), share]);
+    for (input, cost) in inputs.iter().zip(&costs) {
+        let mut check = bench.ours("viua", &["check", "--format", "concise"], &input.path);
+        let findings = cost.as_ref().ok().and_then(|_| check.output());
+        let incomplete = findings.map(|it| it.matches("[analysis-incomplete]").count());
+        row(&[
+            format!("`{}`", input.shape.name),
+            wall(cost),
+            time_ratio(cost, &costs[0]),
+            cpu_ratio(cost, &costs[0]),
+            memory_share(cost, input.bytes),
+            incomplete.map_or("-".into(), |count| count.to_string()),
+        ]);
     }
     Ok(())
 }
@@ -141,7 +171,7 @@ fn commands(bench: &Bench) -> io::Result<()> {
     let lines = bench.scaled(100_000);
     let title = format!("One command against another, on {lines} lines");
     heading(&title, &["Commands", "First", "Second", "Ratio", "In CPU time"]);
-    for shape in bench.shapes(&[Purpose::Ordinary]) {
+    for shape in bench.shapes(&[Purpose::Realistic, Purpose::Ordinary]) {
         let input = bench.input(shape.name, lines)?;
         let rows = [("types", "check"), ("doc", "check"), ("html", "check"), ("dis", "no-sa")]
             .into_iter()
@@ -162,14 +192,18 @@ fn growth(bench: &Bench) -> io::Result<()> {
     let title =
         format!("From {lines} lines to ten times as many: growth in time, in memory (time)");
     heading(&title, &columns);
-    for shape in bench.shapes(&[Purpose::Ordinary, Purpose::Hurtful, Purpose::Faulty]) {
+    let faulty = [Purpose::Faulty, Purpose::FaultyLibrary];
+    let purposes =
+        [&[Purpose::Realistic, Purpose::Ordinary, Purpose::Hurtful][..], &faulty].concat();
+    for shape in bench.shapes(&purposes) {
         let inputs = [bench.input(shape.name, lines)?, bench.input(shape.name, 10 * lines)?];
         let cells = bench.commands().map(|command| {
-            if shape.purpose == Purpose::Faulty && !matches!(command, "asm" | "check") {
+            if faulty.contains(&shape.purpose) && !matches!(command, "asm" | "check") {
                 return String::new();
             }
             let jobs = inputs.iter().map(|input| bench.command(command, input));
-            match &compare(jobs.collect(), bench.rounds())[..] {
+            // This table has by far the most figures.
+            match &compare(jobs.collect(), bench.rounds().div_ceil(2))[..] {
                 [Ok(small), Ok(large)] => {
                     let (times, memory) = (large.wall / small.wall, large.memory / small.memory);
                     format!("{times:.1}, {memory:.1} ({})", time(large.wall))
@@ -194,6 +228,32 @@ fn files(bench: &Bench) -> io::Result<()> {
     Ok(())
 }
 
+fn projects(bench: &Bench) -> io::Result<()> {
+    let count = bench.scaled(1000);
+    heading(
+        &format!("{count} libraries that import each other, against one file of them all"),
+        &["Command", "Many files", "One file", "Ratio", "In CPU time", "In memory"],
+    );
+    for layout in Layout::ALL {
+        let [folder, one_file] = bench.project(layout, count)?;
+        for command in bench.commands().filter(|it| ["build", "check", "doc"].contains(it)) {
+            let many = if command == "build" { folder.join("main.asm") } else { folder.clone() };
+            let jobs = [&many, &one_file].map(|input| bench.ours("viua", &[command], input));
+            let costs = compare(jobs.into(), bench.rounds());
+            let (many, one) = (&costs[0], &costs[1]);
+            row(&[
+                format!("{} on `{}`", label(command), layout.name()),
+                wall(many),
+                wall(one),
+                time_ratio(many, one),
+                cpu_ratio(many, one),
+                ratio(many, one, |cost| cost.memory),
+            ]);
+        }
+    }
+    Ok(())
+}
+
 fn formats(bench: &Bench) -> io::Result<()> {
     const PER_FILE: usize = 10;
     let (count, lines) = (bench.scaled(10_000 / PER_FILE), PER_FILE * LINES_PER_FINDING);
@@ -212,21 +272,46 @@ fn formats(bench: &Bench) -> io::Result<()> {
     Ok(())
 }
 
-fn run(bench: &Bench) -> io::Result<()> {
-    let rounds = bench.scaled(50_000);
-    let has_kernel = bench.args.reference.is_some();
-    let columns = ["Shape", "`viua run`", "The reference's kernel", "Speed-up", "In CPU time"];
-    heading(&format!("Running {rounds} rounds"), &columns[..if has_kernel { 5 } else { 2 }]);
+fn cpython(bench: &Bench) -> io::Result<()> {
+    // A launcher, such as pyenv's, would add its own time.
+    let ask = "import sys, platform; print(sys.executable); print(platform.python_version())";
+    let answer =
+        bench.job(&bench.args.python, &["-c"], Path::new(ask)).output().unwrap_or_default();
+    let Some((python, version)) = answer.split_once('\n') else {
+        println!("\nThere is no `{}` to compare with.", bench.args.python.display());
+        return Ok(());
+    };
+    let rounds = bench.scaled(5_000_000);
+    let title = format!("Running {rounds} rounds, beside Python {}", version.trim());
+    heading(&title, &["Shape", "Python", "`viua run`", "Speed-up", "In CPU time"]);
+    let twins = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/speed/cpython");
+    for shape in bench.shapes(&[Purpose::Running]) {
+        let twin = twins.join(shape.name.replace('-', "_") + ".py");
+        if !twin.exists() {
+            continue;
+        }
+        let mut theirs = bench.job(Path::new(python.trim()), &[], &twin);
+        theirs.command.arg(rounds.to_string());
+        let mut ours = bench.ours("viua", &["run"], &bench.input(shape.name, rounds)?.path);
+        if ours.output() != theirs.output() {
+            return Err(io::Error::other(format!("`{}` and its twin disagree", shape.name)));
+        }
+        pairs([(format!("`{}`", shape.name), theirs, ours)], bench.rounds());
+    }
+    Ok(())
+}
+
+fn kernel(bench: &Bench) -> io::Result<()> {
+    if bench.args.reference.is_none() {
+        return Ok(());
+    }
+    let rounds = bench.scaled(20_000);
+    let columns = ["Shape", "The kernel", "`viua run`", "Speed-up", "In CPU time"];
+    heading(&format!("Running {rounds} rounds, beside the reference"), &columns);
     for shape in bench.shapes(&[Purpose::Running]) {
         let module = bench.module(&bench.input(shape.name, rounds)?);
-        let jobs =
-            [Some(bench.ours("viua", &["run"], &module)), bench.reference("kernel", &[], &module)];
-        let costs = compare(jobs.into_iter().flatten().collect(), bench.rounds());
-        let mut cells = vec![format!("`{}`", shape.name), wall(&costs[0])];
-        if let [ours, kernel] = &costs[..] {
-            cells.extend([wall(kernel), time_ratio(kernel, ours), cpu_ratio(kernel, ours)]);
-        }
-        row(&cells);
+        let (name, ours) = (format!("`{}`", shape.name), bench.ours("viua", &["run"], &module));
+        pairs(bench.reference("kernel", &[], &module).map(|it| (name, it, ours)), bench.rounds());
     }
     Ok(())
 }

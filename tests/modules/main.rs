@@ -1,6 +1,7 @@
 //! Samples, modules and linking, limits, and fuzzing.
 
 mod across;
+mod benchmark;
 #[path = "../common/mod.rs"]
 mod common;
 mod disassembly;

@@ -12,6 +12,11 @@ fn samples_print_what_the_reference_kernel_does_however_they_are_built() {
     folder.library("geometry");
     for expected in files("sample", "stdout") {
         folder.write("sample.asm", fs::read(expected.with_extension("asm")).unwrap());
+        if expected.starts_with(in_project("sample/programs")) {
+            let printed = folder.run("viua run --no-sa sample.asm").quietly();
+            assert_eq!(printed, fs::read_to_string(&expected).unwrap(), "{expected:?}");
+            continue;
+        }
         folder.assemble("-o whole sample.asm").quietly();
         folder.assemble("--strip-unused -o stripped sample.asm").reports(0, &["stripped"]);
         for program in ["sample.asm", "whole", "stripped"] {

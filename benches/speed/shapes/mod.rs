@@ -7,7 +7,10 @@ macro_rules! put {
 
 mod hurtful;
 mod ordinary;
+pub mod projects;
+pub mod realistic;
 mod running;
+mod yardsticks;
 
 use std::fmt::{self, Write};
 
@@ -17,15 +20,19 @@ const MOST_REGISTERS: usize = 65_000;
 /// What a shape is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
-    /// A correct program, like those that people and compilers write.
+    /// A correct program with the structure of a real one.
+    Realistic,
+    /// A correct program of simple statements.
     Ordinary,
     /// A correct program, made to find the worst case of an algorithm.
     Hurtful,
     /// A program with one error in every [`LINES_PER_FINDING`] lines.
     Faulty,
+    /// A library with one error in every [`realistic::LINES_PER_MISUSE`] lines.
+    FaultyLibrary,
     /// A short program whose size is the number of rounds that it runs.
     Running,
-    /// Not Viua assembly: input for GNU as.
+    /// Not Viua assembly: input for another assembler.
     Yardstick,
 }
 
@@ -45,6 +52,11 @@ const fn shape(name: &'static str, purpose: Purpose, write: fn(&mut Text, usize)
 }
 
 pub const SHAPES: &[Shape] = &[
+    shape("real", Purpose::Realistic, realistic::real),
+    shape("parser", Purpose::Realistic, realistic::parser),
+    shape("states", Purpose::Realistic, realistic::states),
+    shape("switch", Purpose::Realistic, realistic::switch),
+    shape("faulty", Purpose::FaultyLibrary, realistic::faulty),
     shape("program", Purpose::Ordinary, ordinary::program),
     shape("straight", Purpose::Ordinary, ordinary::straight),
     shape("branches", Purpose::Ordinary, ordinary::branches),
@@ -69,9 +81,14 @@ pub const SHAPES: &[Shape] = &[
     shape("findings-in-one", Purpose::Faulty, hurtful::findings_in_one),
     shape("misspellings", Purpose::Faulty, hurtful::misspellings),
     shape("run-loop", Purpose::Running, running::arithmetic),
-    shape("run-calls", Purpose::Running, running::calls),
+    shape("run-fib", Purpose::Running, running::fibonacci),
+    shape("run-structs", Purpose::Running, running::structs),
+    shape("run-vector", Purpose::Running, running::vector),
+    shape("run-texts", Purpose::Running, running::texts),
+    shape("run-append", Purpose::Running, running::append),
     shape("run-messages", Purpose::Running, running::messages),
-    shape("x86", Purpose::Yardstick, ordinary::x86),
+    shape("x86", Purpose::Yardstick, yardsticks::x86),
+    shape("wat", Purpose::Yardstick, yardsticks::wat),
 ];
 
 impl Shape {

@@ -1,4 +1,4 @@
-//! Programs like those that people and compilers write.
+//! Programs of simple statements, each stretched in one direction.
 
 use super::{MOST_REGISTERS, Text};
 
@@ -210,41 +210,4 @@ pub fn chain(text: &mut Text, lines: usize) {
         put!(text, "move %0 local %0 parameters", "iinc %0 local");
     });
     text.main(2, |text| text.call("%1", "link_0/1", "%1"));
-}
-
-/// What [`program`] would be for x86-64, in the syntax of GNU as.
-pub fn x86(text: &mut Text, lines: usize) {
-    put!(text, ".text");
-    let mut function = 0;
-    while text.lines < lines {
-        function += 1;
-        put!(text, ".globl step_{function}", "step_{function}:", "    movq %rdi, %rax");
-        text.indent = "    ";
-        for tag in 0..text.random.usize(4..=12) {
-            let constant = text.constant();
-            let (slot, callee) = (constant * 8, text.random.usize(1..=function));
-            match text.random.u8(..4) {
-                0 => put!(text, "movq ${constant}, %rcx", "addq %rcx, %rax"),
-                1 => put!(
-                    text,
-                    "movq %rax, {slot}(%rsp)",
-                    "leaq {constant}(%rax,%rcx,2), %rdx",
-                    "subq %rdx, %rax",
-                ),
-                2 => put!(
-                    text,
-                    "cmpq ${constant}, %rax",
-                    "jge .Labove_{function}_{tag}",
-                    "incq %rax",
-                    "jmp .Lend_{function}_{tag}",
-                    ".Labove_{function}_{tag}:",
-                    "decq %rax",
-                    ".Lend_{function}_{tag}:",
-                ),
-                _ => put!(text, "movq %rax, %rdi", "call step_{callee}"),
-            }
-        }
-        text.indent = "";
-        put!(text, "    ret", "");
-    }
 }
