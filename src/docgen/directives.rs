@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Example, examples};
 
-/// The syntax and the description of each, in the order of the reference.
+/// The syntax and the description of each. Their examples give the order of the reference.
 const DIRECTIVES: &[(&str, &str)] = &[
     (
         ".function: NAME/ARITY",

@@ -146,14 +146,13 @@ impl Entry {
     /// What every layout lists under the operands, each with its label.
     pub(super) fn facts(&self) -> Vec<(&'static str, String)> {
         let omitted = self.operands.iter().filter_map(|operand| {
-            Some(format!("Left out, `{}` is {}.", operand.name, operand.default.as_ref()?))
+            Some(format!("`{}` defaults to {}.", operand.name, operand.default.as_ref()?))
         });
         let borrowers = self.operands.iter().filter(|operand| operand.set_of.is_some());
         let borrowers: Vec<_> = borrowers.map(|operand| format!("`{}`", operand.name)).collect();
-        let sets =
-            self.operands.iter().find_map(|operand| operand.set_of).map(|first| {
-                format!("The set of {} defaults to that of `{first}`.", list(&borrowers))
-            });
+        let sets = self.operands.iter().find_map(|operand| operand.set_of).map(|first| {
+            format!("The register set of {} defaults to that of `{first}`.", list(&borrowers))
+        });
         let result = self.result.as_ref().map_or("none", |result| &result.description);
         let throws = self.throws.iter().map(|raised| &raised.description);
 
