@@ -3,7 +3,7 @@
   description: Checks Viua VM assembly, with a viua that pre-commit builds.
   entry: viua check --force-exclude
   language: rust
-  files: \.asm$
+  files: \.(asm|viua)$
   require_serial: true
 
 - id: viua-check-system
@@ -11,5 +11,5 @@
   description: Checks Viua VM assembly, with the viua on the PATH.
   entry: viua check --force-exclude
   language: system
-  files: \.asm$
+  files: \.(asm|viua)$
   require_serial: true

@@ -28,7 +28,7 @@ pub struct Entry {
 }
 
 /// A function or block, and all of its code.
-pub(super) struct Extent<'a> {
+pub(crate) struct Extent<'a> {
     pub entry: &'a Entry,
     pub is_block: bool,
     pub range: Range<usize>,
@@ -134,7 +134,7 @@ impl Image {
     }
 
     /// Every function and block, in the order of their code. Each ends where the next starts.
-    pub(super) fn extents(&self) -> Vec<Extent<'_>> {
+    pub(crate) fn extents(&self) -> Vec<Extent<'_>> {
         let extent = |is_block| move |entry| Extent { entry, is_block, range: 0..0 };
         let functions = self.functions.iter().map(extent(false));
         let mut extents: Vec<_> = self.blocks.iter().map(extent(true)).chain(functions).collect();

@@ -11,6 +11,7 @@ mod reader;
 
 pub use self::decode::{Decoded, decode};
 pub use self::encode::{code_size, encode, encode_body, entry_function, resolve_offsets};
+pub(crate) use self::image::Extent;
 pub use self::image::{Entry, Image, Kind};
 pub use self::link::{Savings, link, strip};
 pub use self::reader::FormatError;

@@ -11,7 +11,9 @@ use super::files;
 use super::options::{Settings, SourceArgs};
 use super::output::{ReportArgs, for_stdout};
 use super::{Failure, Verdict, execute};
+use crate::bytecode::Image;
 use crate::diagnostic::Rule;
+use crate::imports::Library;
 use crate::ir::escape;
 use crate::{Checked, Depth, Options, Target, check};
 
@@ -94,9 +96,13 @@ impl Args {
         let source = files::read_assembly(&self.file)?;
         let Settings { options, mut libraries } = self.source.settings(&self.file)?;
         libraries.given =
-            self.modules.iter().map(|path| files::read_library(path)).collect::<Result<_, _>>()?;
+            self.modules.iter().map(|path| read_module(path)).collect::<Result<_, _>>()?;
         libraries.earlier_build = self.earlier_build();
-        let checked = check(&source, &self.options(options), &libraries);
+        let mut checked = check(&source, &self.options(options), &libraries);
+        if self.size || self.meta {
+            // Both are about the source alone.
+            checked.findings.retain(|finding| finding.rule != Rule::InvalidImport);
+        }
 
         self.report.print(&checked)?;
         let verdict = if checked.has_errors() {
@@ -175,6 +181,20 @@ impl Args {
         }
         Ok(())
     }
+}
+
+/// Reads a module to link, and names the mistake if it is another kind of file.
+fn read_module(path: &Path) -> Result<Library, Failure> {
+    let library = files::read_library(path)?;
+    files::refuse_native(path, &library.bytes)?;
+    if files::has_source_extension(path) && !Image::is_module(&library.bytes) {
+        return Err(Failure::Usage(format!(
+            "`{}` is a second source, and `asm` takes only one; assemble it with `--lib` and name \
+             its module here, or import it and use `viua build`",
+            library.path
+        )));
+    }
+    Ok(library)
 }
 
 /// A library is named after its source, capitalised unless the path starts with a folder.

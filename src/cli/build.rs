@@ -1,5 +1,6 @@
 //! `viua build`: an executable and the libraries that it loads, from their sources.
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -55,6 +56,10 @@ impl Args {
         });
         let mut outputs: Vec<_> = libraries.collect();
         let library_count = outputs.len();
+        // A library without a source may well have been found in this very folder.
+        outputs.retain(|(path, image)| {
+            !path.is_file() || fs::read(path).ok() != Some(image.to_bytes())
+        });
         outputs.push((main.clone(), executable));
         files::write_all(&outputs, |image, mut file| image.write(&mut file))?;
 

@@ -1,20 +1,18 @@
-//! Reading inputs, and writing outputs whole or not at all, and never over an input.
+//! Reading inputs, and writing outputs, but never over an input or a source.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use tempfile::TempPath;
-
-use super::interrupt;
+pub(super) use super::atomic::replace;
+use super::atomic::replace_all;
 use super::outcome::Failure;
 use crate::bytecode::Image;
 use crate::imports::Library;
-use crate::parallel;
 use crate::source::{MAX_SOURCE_BYTES, Source};
 
 /// The name of standard input, or of standard output.
@@ -119,33 +117,33 @@ pub(super) fn forget_inputs() {
 
 /// Fails if writing `output` would destroy a source, or any input.
 pub(super) fn refuse_to_replace(output: &Path) -> Result<(), Failure> {
+    refuse_to_replace_unless(output, |head| head.is_empty() || Image::is_module(head))
+}
+
+/// A file that is named like a source is taken for one, unless its first bytes say that it
+/// `is_output` of an earlier run.
+fn refuse_to_replace_unless(
+    output: &Path,
+    is_output: impl Fn(&[u8]) -> bool,
+) -> Result<(), Failure> {
     let target = output.canonicalize().ok().filter(|path| path.is_file() && !is_stream(output));
     let Some(target) = target else { return Ok(()) };
-    refuse_input(output, &target)?;
-    let is_source = [output, &target].into_iter().any(has_source_extension);
-    if is_source && holds_text(&target) {
-        let output = output.display();
-        return Err(Failure::Usage(format!(
-            "the output `{output}` would replace a source; remove that first if you mean to"
-        )));
-    }
-    Ok(())
-}
-
-fn refuse_input(output: &Path, real: &Path) -> Result<(), Failure> {
+    let refuse = |what| {
+        Err(Failure::Usage(format!("the output `{}` would replace {what}", output.display())))
+    };
     let Inputs { unresolved, resolved } = &mut *inputs();
     resolved.extend(unresolved.drain(..).filter_map(|input| input.canonicalize().ok()));
-    if resolved.contains(real) {
-        let output = output.display();
-        return Err(Failure::Usage(format!("the output `{output}` would replace an input")));
+    if resolved.contains(&target) {
+        return refuse("an input");
+    }
+    let mut head = Vec::new();
+    if [output, &target].into_iter().any(has_source_extension) {
+        let read = File::open(&target).and_then(|file| file.take(64).read_to_end(&mut head));
+        if read.is_err() || !is_output(&head) {
+            return refuse("a source; remove that first if you mean to");
+        }
     }
     Ok(())
-}
-
-fn holds_text(path: &Path) -> bool {
-    let mut head = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(8).read_to_end(&mut head));
-    read.is_err() || !head.is_empty() && !Image::is_module(&head)
 }
 
 /// Writes to standard output, or to a file that is neither a source nor an input.
@@ -153,25 +151,29 @@ pub(super) fn write(
     path: &Path,
     contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Failure> {
-    if is_stream(path) {
-        let mut stdout = io::stdout().lock();
-        return Ok(contents(&mut stdout).and_then(|()| stdout.flush())?);
-    }
     refuse_to_replace(path)?;
-    replace(path, contents)
+    write_unchecked(path, contents)
 }
 
-/// Like [`write()`] for assembly text, which may replace a source that is not an input.
-pub(super) fn write_assembly(
+/// Like [`write()`], but may also replace a generated source, which starts with `heading`.
+pub(super) fn write_over(
+    path: &Path,
+    heading: &str,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Failure> {
+    refuse_to_replace_unless(path, |head| head.is_empty() || head.starts_with(heading.as_bytes()))?;
+    write_unchecked(path, contents)
+}
+
+fn write_unchecked(
     path: &Path,
     contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Failure> {
-    match path.canonicalize() {
-        Ok(real) if !is_stream(path) => {
-            refuse_input(path, &real).and_then(|()| replace(path, contents))
-        }
-        _ => write(path, contents),
+    if !is_stream(path) {
+        return replace(path, contents);
     }
+    let mut stdout = io::stdout().lock();
+    Ok(contents(&mut stdout).and_then(|()| stdout.flush())?)
 }
 
 /// Writes several files, making their folders. None is replaced until all have been written.
@@ -181,115 +183,11 @@ pub(super) fn write_all<T: Sync>(
 ) -> Result<(), Failure> {
     outputs.iter().try_for_each(|(path, _)| refuse_to_replace(path))?;
     outputs.iter().try_for_each(|(path, _)| make_folder_of(path))?;
-    interrupt::deferred(|| {
-        let staged = parallel::map(outputs.iter().collect(), |(path, item)| {
-            Staged::new(path, |file| contents(item, file))
-        });
-        staged.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(Staged::commit)
-    })?
+    replace_all(outputs, contents)
 }
 
 /// Makes the folder that a file is to be written in, and those above it.
 pub(super) fn make_folder_of(file: &Path) -> Result<(), Failure> {
     let Some(folder) = file.parent() else { return Ok(()) };
     fs::create_dir_all(folder).map_err(|source| Failure::Write { path: folder.into(), source })
-}
-
-/// Writes a file so that a failure or an interrupt leaves the old one as it was, and nothing else.
-pub(super) fn replace(
-    path: &Path,
-    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), Failure> {
-    // Writing to a pipe can block for ever, so it must stay open to an interrupt.
-    if let Some(stream) = open_stream(path).transpose() {
-        let written = stream.and_then(|mut stream| contents(&mut stream));
-        return written.map_err(|source| Failure::Write { path: path.into(), source });
-    }
-    interrupt::deferred(|| Staged::new(path, contents)?.commit())?
-}
-
-/// Opens what must be written to and not replaced: a device, a pipe, or the file that standard
-/// output or standard error is redirected to, as `/dev/stdout` can name it.
-fn open_stream(path: &Path) -> io::Result<Option<File>> {
-    let Ok(existing) = fs::metadata(path) else { return Ok(None) };
-    if !existing.is_file() {
-        return File::create(path).map(Some);
-    }
-    #[cfg(unix)]
-    {
-        use std::os::fd::AsFd;
-        use std::os::unix::fs::MetadataExt;
-        for stream in [io::stdout().as_fd(), io::stderr().as_fd()] {
-            let stream = File::from(stream.try_clone_to_owned()?);
-            let open = stream.metadata()?;
-            if (open.dev(), open.ino()) == (existing.dev(), existing.ino()) {
-                return Ok(Some(stream));
-            }
-        }
-    }
-    // Any other descriptor that the shell opened, as in `-o /dev/fd/3 3>>log`.
-    let is_descriptor = ["/dev/fd", "/proc/self/fd"].iter().any(|folder| path.starts_with(folder));
-    is_descriptor.then(|| File::options().append(true).open(path)).transpose()
-}
-
-/// New contents, complete and on the disk, beside the file that they are to replace.
-struct Staged<'a> {
-    path: &'a Path,
-    /// Where `path` leads, past any links.
-    target: PathBuf,
-    temporary: TempPath,
-}
-
-impl<'a> Staged<'a> {
-    fn new(
-        path: &'a Path,
-        contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<Self, Failure> {
-        let stage = || {
-            let existing = fs::metadata(path).ok();
-            let target = match existing {
-                // Renaming would go through even where the file is read-only.
-                Some(_) => {
-                    File::options().write(true).open(path).and_then(|_| path.canonicalize())?
-                }
-                None => past_links(path)?,
-            };
-            // Opened by hand, because temporary files are otherwise private to their owner.
-            let mut temporary = tempfile::Builder::new()
-                .make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))?;
-            existing.iter().try_for_each(|old| inherit(temporary.as_file(), old))?;
-            contents(temporary.as_file_mut())?;
-            // Otherwise a crash soon after the rename could leave neither the old nor the new.
-            existing.iter().try_for_each(|_| temporary.as_file().sync_data())?;
-            Ok(Self { path, target, temporary: temporary.into_temp_path() })
-        };
-        stage().map_err(|source| Failure::Write { path: path.into(), source })
-    }
-
-    fn commit(self) -> Result<(), Failure> {
-        let renamed = self.temporary.persist(&self.target);
-        renamed.map_err(|error| Failure::Write { path: self.path.into(), source: error.error })
-    }
-}
-
-/// The file that a path leads to. Unlike `canonicalize`, it follows a link to a missing file.
-fn past_links(path: &Path) -> io::Result<PathBuf> {
-    const MAX_LINKS: usize = 40;
-    let mut path = std::path::absolute(path)?;
-    for _ in 0..MAX_LINKS {
-        let Ok(target) = path.read_link() else { return Ok(path) };
-        path.set_file_name(target);
-    }
-    Err(io::Error::other("its symbolic links form a loop"))
-}
-
-/// Gives a file the owner and the permissions of the one that it replaces.
-fn inherit(file: &File, old: &Metadata) -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away, and anyone else's write is still wanted.
-        let _ = fchown(file, Some(old.uid()), Some(old.gid()));
-    }
-    file.set_permissions(old.permissions())
 }

@@ -29,7 +29,8 @@ struct Handlers {
 impl Handlers {
     fn install() -> io::Result<Self> {
         let handlers = Self { is_idle: Arc::new(true.into()), caught: Arc::default(), writers: 0 };
-        for &signal in SIGNALS {
+        let ignored = ignored_signals().unwrap_or(0);
+        for &signal in SIGNALS.iter().filter(|&&signal| ignored >> (signal - 1) & 1 == 0) {
             flag::register_usize(signal, handlers.caught.clone(), signal as usize)?;
             flag::register_conditional_default(signal, handlers.is_idle.clone())?;
         }
@@ -47,6 +48,14 @@ impl Handlers {
             _ => Ok(()),
         }
     }
+}
+
+/// One bit for each signal that this process was started to ignore, as `nohup` does for `SIGHUP`.
+/// A handler would make such a signal fatal. Only Linux tells this to safe code.
+fn ignored_signals() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+    u64::from_str_radix(mask.trim(), 16).ok()
 }
 
 /// Runs `work`, and only then lets a signal that came meanwhile end the process.

@@ -2,8 +2,10 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 
 use super::files;
+use super::outcome::warn;
 use crate::imports::{Found, Libraries, Library, SourceOptions, describes_native_module};
 
 /// Modules named on the command line, and the folders in which to look for others.
@@ -13,6 +15,8 @@ pub(super) struct LibraryPath {
     pub folders: Vec<PathBuf>,
     /// The real path of the library's own earlier build, to which a cycle of imports leads back.
     pub earlier_build: Option<PathBuf>,
+    /// The folders that follow an empty entry of `VIUA_LIBRARY_PATH`.
+    lost_to_kernel: Vec<PathBuf>,
 }
 
 /// The file of a built module.
@@ -25,24 +29,53 @@ impl LibraryPath {
     /// The folders of `VIUA_LIBRARY_PATH`.
     pub fn from_environment() -> Self {
         let variable = std::env::var_os("VIUA_LIBRARY_PATH").unwrap_or_default();
-        let folders = std::env::split_paths(&variable)
-            .filter(|folder| !folder.as_os_str().is_empty())
-            .collect();
-        Self { folders, ..Self::default() }
+        let entries: Vec<_> = std::env::split_paths(&variable).collect();
+        let is_empty = |entry: &PathBuf| entry.as_os_str().is_empty();
+        let after_gap = entries.windows(2).filter(|pair| is_empty(&pair[0]));
+        let lost_to_kernel = after_gap.map(|pair| pair[1].clone()).collect();
+        let folders = entries.into_iter().filter(|entry| !is_empty(entry)).collect();
+        Self { folders, lost_to_kernel, ..Self::default() }
     }
 
     /// `a::b` is `a/b.module`, or else `a/b.so`, in the first folder that has either.
     pub fn built(&self, name: &str) -> Option<Built> {
-        self.folders.iter().map(|folder| folder.join(name.replace("::", "/"))).find_map(|stem| {
-            let [bytecode, native] = ["module", "so"].map(|kind| stem.with_extension(kind));
-            if bytecode.is_file() {
-                return Some(Built::Bytecode(bytecode));
+        let (folder, built) = self.folders.iter().find_map(|it| Some((it, built_in(it, name)?)))?;
+        if self.lost_to_kernel.contains(folder) {
+            static WARNING: Once = Once::new();
+            WARNING.call_once(|| {
+                let _ = warn(&format!(
+                    "the kernel will not find `{name}`: it misreads `{}` because an empty entry \
+                     comes before it in VIUA_LIBRARY_PATH; remove the extra `:`",
+                    folder.display()
+                ));
+            });
+        }
+        Some(built)
+    }
+
+    /// Names a built module that the user may have meant by one that is missing.
+    pub fn near_miss(&self, name: &str) -> Option<String> {
+        let here = PathBuf::from(".");
+        if built_in(&here, name).is_some() {
+            return Some(
+                "it is in the current folder, which is searched only if named: pass `-L .`".into(),
+            );
+        }
+        let folders = || self.folders.iter().chain([&here]);
+        // By default, `asm --lib base.asm` writes `Base.module`.
+        let (first, rest) = name.split_at_checked(1)?;
+        let other_cases = [first.to_uppercase(), first.to_lowercase()].map(|first| first + rest);
+        for other in other_cases.iter().filter(|other| *other != name) {
+            if let Some(Built::Bytecode(path)) = folders().find_map(|it| built_in(it, other)) {
+                return Some(format!(
+                    "there is `{}`, but the case of a name matters: import `{other}`, or assemble \
+                     the library with `--out {}.module`",
+                    path.display(),
+                    name.replace("::", "/")
+                ));
             }
-            native.is_file().then(|| {
-                files::protect(native);
-                Built::Native
-            })
-        })
+        }
+        None
     }
 
     fn open(&self, module: &Path) -> io::Result<Found> {
@@ -73,6 +106,33 @@ impl Libraries for LibraryPath {
             None => self.description(name),
         })
     }
+
+    fn advice(&self, name: &str, _: &str) -> Option<String> {
+        if let Some(advice) = self.near_miss(name) {
+            return Some(advice);
+        }
+        let folders = || self.folders.iter().map(PathBuf::as_path).chain([Path::new(".")]);
+        let mut sources =
+            source_names(name).flat_map(|file| folders().map(move |it| it.join(&file)));
+        let source = sources.find(|path| path.is_file())?;
+        Some(format!(
+            "`{}` is not built: assemble it with `--lib` into a folder of the library path, or \
+             build the whole program with `viua build`",
+            source.display()
+        ))
+    }
+}
+
+fn built_in(folder: &Path, name: &str) -> Option<Built> {
+    let stem = folder.join(name.replace("::", "/"));
+    let [bytecode, native] = ["module", "so"].map(|kind| stem.with_extension(kind));
+    if bytecode.is_file() {
+        return Some(Built::Bytecode(bytecode));
+    }
+    native.is_file().then(|| {
+        files::protect(native);
+        Built::Native
+    })
 }
 
 /// What the source of a module may be called.

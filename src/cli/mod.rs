@@ -1,6 +1,7 @@
 //! The commands: arguments, files and every other kind of I/O.
 
 pub mod asm;
+mod atomic;
 mod batch;
 mod build;
 mod check;
@@ -27,6 +28,7 @@ mod stdin;
 mod streams;
 mod system;
 mod terminal;
+mod threads;
 pub mod viua;
 mod walk;
 mod workspace;

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use super::threads;
 use crate::report::printable;
 
 /// How a command that did its job ends.
@@ -42,7 +43,10 @@ pub(super) fn execute<A: clap::Parser>(
     command: impl FnOnce(A) -> Result<Verdict, Failure>,
 ) -> ExitCode {
     let outcome = match A::try_parse() {
-        Ok(args) => command(args),
+        Ok(args) => {
+            threads::start();
+            command(args)
+        }
         Err(wrong_call) if wrong_call.use_stderr() => wrong_call.exit(),
         // clap itself would exit with 0 even if the help could not be written.
         Err(help) => help.print().map(|()| Verdict::Success).map_err(Failure::from),

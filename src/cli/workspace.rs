@@ -185,6 +185,10 @@ impl Libraries for Workspace<'_> {
             None => return Ok(None),
         }))
     }
+
+    fn advice(&self, name: &str, importer: &str) -> Option<String> {
+        self.state.borrow().importers.get(importer)?.own.built.near_miss(name)
+    }
 }
 
 impl State {

@@ -23,6 +23,19 @@ pub(super) struct Item {
     pub gains_allocation: bool,
 }
 
+impl Item {
+    /// A function without attributes.
+    pub fn function(id: BodyId) -> Self {
+        Self {
+            id,
+            kind: BodyKind::Function,
+            is_linked: false,
+            is_exempt: false,
+            gains_allocation: false,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Outline {
     /// Every body but the entry function, in the order of their code.

@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::outline::Item;
-use crate::bytecode::{Image, Kind};
+use crate::bytecode::{Extent, Image, Kind};
 use crate::ir::{Access, BodyKind, Float, Instruction, Module, Operand, Register, escape};
 use crate::isa::{Form, Op, Support};
 use crate::lower;
 use crate::symbol::Symbol;
+
+/// What every disassembly starts with.
+pub const HEADING: &str = "; A disassembled";
 
 const INDENT: &str = "    ";
 
@@ -60,12 +63,24 @@ impl<'a> Printer<'a> {
         self.caveats.entry(caveat).or_insert(self.place);
     }
 
-    /// Everything that is not a body.
-    pub fn preamble(&mut self, image: &'a Image) {
+    /// The opening comment, perhaps with the size and offset of each body.
+    pub fn heading(&mut self, image: &Image, sizes: bool) {
+        self.out += HEADING;
         self.out += match image.kind {
-            Kind::Executable => "; A disassembled executable.\n",
-            Kind::Library => "; A disassembled library; assemble it with `--lib`.\n",
+            Kind::Executable => " executable.\n",
+            Kind::Library => " library; assemble it with `--lib`.\n",
         };
+        if sizes {
+            let _ = writeln!(self.out, "; {} bytes of code:", image.code.len());
+            for Extent { entry, range, .. } in image.extents() {
+                let (name, size) = (entry.name.escape_debug(), range.len());
+                let _ = writeln!(self.out, ";   {name}: {size} bytes at offset {}", range.start);
+            }
+        }
+    }
+
+    /// The metadata, imports and signatures.
+    pub fn declarations(&mut self, image: &'a Image) {
         self.place = ".info:";
         for (key, value) in &image.metadata {
             self.out += ".info: ";

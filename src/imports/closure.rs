@@ -123,7 +123,7 @@ impl Closure {
             Target::Opaque => self.has_opaque_module = true,
             Target::Itself => self.is_open = true,
             _ if import.linkage == Linkage::RunTime => self.has_opaque_module = true,
-            Target::Missing | Target::Unusable(_) => self.is_incomplete = true,
+            Target::Missing(_) | Target::Unusable(_) => self.is_incomplete = true,
         }
     }
 

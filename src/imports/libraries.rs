@@ -52,6 +52,11 @@ pub trait Libraries {
     ///
     /// If the module exists but cannot be read.
     fn find(&self, name: &str, importer: &str) -> io::Result<Option<Found>>;
+
+    /// Why a module that is nearly there was not found, and what to do about it.
+    fn advice(&self, _name: &str, _importer: &str) -> Option<String> {
+        None
+    }
 }
 
 /// No other modules at all.

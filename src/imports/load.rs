@@ -86,7 +86,12 @@ impl Loader<'_> {
                 },
                 Ok(Some(Found::Native)) => Target::Opaque,
                 Ok(Some(Found::Itself)) => Target::Itself,
-                Ok(None) => Target::Missing,
+                Ok(None) if !lower::is_valid_name(Form::Module, &import.name) => {
+                    Target::Missing(None)
+                }
+                Ok(None) => Target::Missing(
+                    self.libraries.advice(&import.name, &self.loaded.units[id].path),
+                ),
                 Err(error) => {
                     let name = import.name.escape_debug();
                     Target::Unusable(format!("module `{name}` cannot be read: {error}"))
@@ -161,16 +166,23 @@ pub(super) fn failure(units: &[Unit], import: &Import, span: Span) -> Option<Fin
             "`{name}` is a native module, which only `[[dynamic]]` can import"
         ))),
         // The module that an `import` instruction will load need not be here yet.
-        (Target::Missing, Linkage::RunTime) => None,
+        (Target::Missing(_), Linkage::RunTime) => None,
         (Target::Unusable(why), Linkage::RunTime) => {
             Some(Finding { severity: Severity::Warning, ..invalid(why.clone()) })
         }
         (Target::Unusable(why), _) => Some(invalid(why.clone())),
-        (Target::Missing, _) => Some(invalid(format!("module `{name}` was not found")).help(format!(
-            "name the folder that holds `{0}.module` with `-L`, in `VIUA_LIBRARY_PATH` or in the \
-             `library-path` of viua.toml; the `viua` commands also take an unbuilt `{0}.asm`",
-            import.name.replace("::", "/").escape_debug()
-        ))),
+        (Target::Missing(advice), _) => {
+            let stem = import.name.replace("::", "/");
+            let usual = format!(
+                "name the folder that holds `{0}.module` with `-L`, in `VIUA_LIBRARY_PATH` or in the \
+                 `library-path` of viua.toml; the `viua` commands also take an unbuilt `{0}.asm`",
+                stem.escape_debug()
+            );
+            Some(
+                invalid(format!("module `{name}` was not found"))
+                    .help(advice.clone().unwrap_or(usual)),
+            )
+        }
         (Target::Unit(_) | Target::Opaque | Target::Itself, _) => None,
     }
 }

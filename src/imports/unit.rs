@@ -71,7 +71,8 @@ pub(super) enum Target {
     Opaque,
     /// An earlier build of the library that is being assembled.
     Itself,
-    Missing,
+    /// No module, and perhaps a likely reason.
+    Missing(Option<String>),
     /// A module that cannot be used, and why.
     Unusable(String),
 }
@@ -206,7 +207,7 @@ pub fn describes_native_module(source: &Source) -> bool {
 
 impl Import {
     pub fn new(name: &str, linkage: Linkage, span: Span) -> Self {
-        Self { name: name.into(), linkage, span, target: Target::Missing }
+        Self { name: name.into(), linkage, span, target: Target::Missing(None) }
     }
 
     pub fn unit(&self) -> Option<UnitId> {

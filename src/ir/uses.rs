@@ -2,7 +2,6 @@
 
 use crate::graph::Graph;
 use crate::ir::{BodyId, Module, Operand};
-use crate::isa::Op;
 
 impl Module {
     /// The bodies that one names: in calls, function values, closures, processes, deferred calls,
@@ -24,15 +23,8 @@ impl Module {
     /// For each body, whether a run that starts at `main` can need it, by the [`Self::use_graph`].
     ///
     /// A module that is loaded at run time can name any body, whatever the copy at hand names. So
-    /// every body is live if the program `is_open` to such modules, or can reach an `import`.
+    /// every body is live if the program `is_open` to such modules.
     pub fn live_bodies(&self, uses: &Graph, main: BodyId, is_open: bool) -> Vec<bool> {
-        if !is_open {
-            let live = uses.reachable([main.0]);
-            let imports = |id: BodyId| self[id].code.has(Op::Import);
-            if !self.body_ids().any(|id| live[id.index()] && imports(id)) {
-                return live;
-            }
-        }
-        vec![true; self.bodies().len()]
+        if is_open { vec![true; self.bodies().len()] } else { uses.reachable([main.0]) }
     }
 }

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use crate::analysis::{Descriptions, Signature, TypeNote};
 use crate::bytecode::{self, Image, Savings};
 use crate::diagnostic::{Finding, Outline};
 use crate::imports::{self, Closure, Joined, Part, Unit, UnitId};
 use crate::ir::{BodyId, Module};
+use crate::isa::Op;
 use crate::parallel;
 use crate::source::{Source, Sources};
 
@@ -194,13 +197,18 @@ impl Checked {
     ///
     /// Returns `None`, and drops nothing, if code outside the image could name any of them.
     pub fn strip_unused(&self, image: &mut Image) -> Option<Savings> {
-        let is_native = |unit: Option<UnitId>| unit.is_some_and(|id| self.units[id].is_native);
-        let at_start = self.closure.loaded().take(self.dynamic_imports().count());
-        let is_open = !at_start.map(|(_, unit)| unit).all(is_native);
-        let live = self.module.live_bodies(&self.module.use_graph(), self.main?, is_open);
+        let live = self.module.live_bodies(&self.module.use_graph(), self.main?, false);
         let is_live = |id: BodyId| live[id.index()];
-        let loads_code = !self.closure.loaded().all(|(_, unit)| is_native(unit));
-        if loads_code && self.module.body_ids().all(is_live) {
+        let is_native = |unit: Option<UnitId>| unit.is_some_and(|id| self.units[id].is_native);
+        let natives = self.closure.loaded().filter(|&(_, unit)| is_native(unit));
+        let natives: FxHashSet<_> = natives.map(|(name, _)| name).collect();
+        let codes =
+            self.module.body_ids().filter(|&id| is_live(id)).map(|id| &self.module[id].code);
+        let instructions = codes.filter(|code| code.has(Op::Import)).flat_map(|code| code.iter());
+        let imported = instructions.filter(|it| it.op == Op::Import);
+        let imported =
+            imported.filter_map(|it| Some(&self.module.symbols[it.operands[0].symbol()?]));
+        if !self.dynamic_imports().chain(imported).all(|name| natives.contains(name)) {
             return None;
         }
         Some(bytecode::strip(image, |name| self.module.find(name).is_none_or(is_live)))

@@ -96,3 +96,71 @@ fn a_search_that_finds_nothing_says_so() {
     let excluded = Project::of(CLEAN).viua("check a.asm --exclude a.asm --force-exclude");
     assert_eq!(excluded.exits(0).stderr, "");
 }
+
+#[test]
+fn no_output_replaces_a_source_that_was_not_read() {
+    let project = Project::new(&[("a.asm", CLEAN), ("b.asm", WARNS), ("c.viua", WARNS)]);
+    project.asm("a.asm").exits(0);
+    for source in ["b.asm", "c.viua"] {
+        for command in ["asm a.asm", "viua check a.asm", "viua doc a.asm", "viua dis a.out"] {
+            project.run(&format!("{command} -o {source}")).exits(2).says("would replace a source");
+            assert_eq!(project.text(source), WARNS);
+        }
+    }
+    for _ in 0..2 {
+        project.viua("dis a.out -o again.asm").exits(0);
+    }
+}
+
+#[test]
+fn a_report_gets_its_folder_made() {
+    let project = Project::of(CLEAN);
+    project.viua("check --format json -o reports/new/viua.json").exits(0);
+    assert_eq!(project.text("reports/new/viua.json"), "[]\n");
+}
+
+#[test]
+fn a_file_of_the_wrong_kind_is_named_as_the_cause() {
+    let project = Project::new(&[("a.asm", CLEAN), ("b.asm", LIBRARY), ("c.so", "\x7fELF\x02")]);
+    project.asm("a.asm b.asm").exits(2).says("`b.asm` is a second source");
+    for command in ["asm", "asm a.asm", "viua check", "viua build", "viua run", "viua dis"] {
+        project.run(&format!("{command} c.so")).exits(2).says("`c.so` is native code");
+    }
+}
+
+#[test]
+fn an_import_that_is_nearly_there_is_explained() {
+    let main = format!(".import: [[static]] base\n{CLEAN}");
+    let project = Project::new(&[("a.asm", &main), ("base.asm", LIBRARY)]);
+    project.asm("a.asm").exits(1).says("`./base.asm` is not built");
+    project.asm("--lib base.asm").exits(0);
+    if !project.path("base.module").exists() {
+        project.asm("-L . a.asm").exits(1).says("there is `./Base.module`, but the case");
+    }
+    project.asm("--lib base.asm -o base.module").exits(0);
+    project.asm("a.asm").exits(1).says("pass `-L .`");
+}
+
+#[test]
+fn size_and_meta_need_no_import() {
+    let imports = ".import: [[static]] absent\n.import: [[dynamic]] gone\n.info: a \"b\"\n";
+    let body = program(1, "frame %0\ncall void absent::f/0");
+    let project = Project::of(&format!("{imports}{body}"));
+    assert_eq!(project.asm("--meta a.asm").quietly(), "a = \"b\"\n");
+    let size = project.asm("--size a.asm").quietly();
+    project.write("a.asm", format!(".signature: absent::f/0\n{body}"));
+    assert_eq!(project.asm("--size a.asm").exits(0).stdout, size);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_folder_that_the_kernel_would_miss_is_a_warning() {
+    let main = format!(".import: [[dynamic]] b\n{CLEAN}");
+    let project = Project::new(&[("a.asm", &main), ("lib/b.asm", LIBRARY)]);
+    project.asm("--lib lib/b.asm").exits(0);
+    for (path, is_missed) in [(":lib", true), ("x::lib", true), ("lib:", false), (":x:lib", false)]
+    {
+        let run = Run::of(project.command(ASM, "a.asm").env("VIUA_LIBRARY_PATH", path)).exits(0);
+        assert_eq!(run.stderr.contains("the kernel will not find `b`"), is_missed, "{path}");
+    }
+}

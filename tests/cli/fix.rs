@@ -88,3 +88,27 @@ fn allowed_rules_and_broken_files_are_not_fixed() {
     assert!(!project.viua("check --fix b.asm").exits(1).stdout.contains("fixable"));
     assert_eq!([project.text("a.asm"), project.text("b.asm")], [text, broken]);
 }
+
+#[test]
+fn a_fix_keeps_the_words_beside_a_suppression() {
+    for (before, after) in [
+        ("nop ; viua: allow(unused-value) ; keeps it even", "nop ; keeps it even"),
+        ("nop ; viua: allow(unused-value) -- see above", "nop -- see above"),
+        ("nop ; viua: allow(unused-value): for padding", "nop ; for padding"),
+        ("; viua: allow(unused-value) for padding\nnop", "; for padding\nnop"),
+        ("nop ; viua: allow(unused-value) ", "nop"),
+    ] {
+        let project = Project::of(&program(1, before));
+        project.viua("check --fix").exits(0);
+        assert_eq!(project.text("a.asm"), program(1, after));
+    }
+}
+
+#[test]
+fn a_patch_names_a_file_from_the_current_folder() {
+    let project = Project::new(&[("src/a.asm", UNTIDY)]);
+    for path in [project.path("src/a.asm"), "src/../src/a.asm".into()] {
+        let patch = project.viua(&format!("check --diff {}", path.display())).stdout;
+        assert!(patch.starts_with("--- src/a.asm\n+++ src/a.asm\n"), "{patch}");
+    }
+}

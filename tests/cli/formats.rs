@@ -145,3 +145,53 @@ fn a_message_stands_alone_on_its_line() {
         }
     }
 }
+
+#[test]
+fn no_format_passes_on_a_command_for_the_runner() {
+    let text = program(2, "print %1 local ; ##[warning]x\n\"##[error]\"");
+    let project = Project::new(&[("##[group].asm", &text)]);
+    for format in ["full", "concise", "json", "sarif", "github", "gitlab"] {
+        let run = project.viua(&format!("check --format {format} . ##[debug].asm")).exits(2);
+        assert!(!(run.stdout + &run.stderr).contains("##["), "{format}");
+    }
+    assert_eq!(project.viua("check --format json").json()[0]["path"], "##[group].asm");
+}
+
+#[test]
+fn sarif_says_whether_every_file_was_checked() {
+    let project = Project::of(CLEAN);
+    let invocation = |paths: &str| {
+        project.viua(&format!("check --format sarif {paths}")).json()["runs"][0]["invocations"][0]
+            .take()
+    };
+    assert_eq!(invocation("a.asm")["executionSuccessful"], true);
+    let failed = invocation("a.asm absent.asm");
+    assert_eq!(failed["executionSuccessful"], false);
+    assert!(failed["toolExecutionNotifications"][0].to_string().contains("absent.asm"));
+}
+
+#[test]
+fn sarif_stays_within_the_limit_of_results_and_keeps_the_errors() {
+    let mut findings = vec![Finding::new(Rule::UnusedValue, Span::new(0, 3), "unused"); 25_000];
+    findings.push(Finding::new(Rule::EmptyRegister, Span::new(0, 3), "empty"));
+    let log: Value =
+        serde_json::from_str(&written(Format::Sarif, "a.asm", "nop", &findings)).unwrap();
+    let results = log["runs"][0]["results"].as_array().unwrap();
+    assert_eq!((results.len(), &results[0]["level"]), (25_000, &json!("error")));
+    assert!(log["runs"][0]["invocations"].to_string().contains("25000 of 25001"));
+}
+
+#[test]
+fn a_witness_is_drawn_from_its_first_step_to_its_last() {
+    let text = format!("a b\nc\n{}d\ne\n", "nop\n".repeat(9)).replace("nop", "---");
+    let places = ["a", "b", "c", "d", "e"];
+    for order in 0..places.len().pow(4) {
+        let [main, steps @ ..] = [0, 1, 2, 3].map(|at| places[order / 5_usize.pow(at) % 5]);
+        let mut finding = Finding::new(Rule::EmptyRegister, span(&text, main), "it is empty");
+        finding.witness =
+            steps.map(|it| Label { span: span(&text, it), text: "step".into() }).into();
+        let drawn = written(Format::Full, "x", &text, &[finding]);
+        let numbers = ["(1)", "(2)", "(3)"].map(|number| drawn.find(number).unwrap());
+        assert!(numbers.is_sorted(), "{drawn}");
+    }
+}

@@ -159,3 +159,42 @@ fn an_interrupt_while_writing_leaves_no_trace() {
         assert!(left == b"old" || left == whole, "{} bytes were left", left.len());
     }
 }
+
+#[test]
+fn a_dangling_output_link_is_followed() {
+    let project = Project::new(&[("a.asm", CLEAN), ("bin/keep", "")]);
+    symlink("bin/real", project.path("a.out")).unwrap();
+    project.asm("a.asm").exits(0);
+    assert!(project.path("a.out").is_symlink() && project.bytes("bin/real").starts_with(b"VIUA"));
+}
+
+#[test]
+fn a_redirected_stream_is_written_to_and_not_replaced() {
+    let project = Project::of(CLEAN);
+    for (output, descriptor) in [("/dev/stdout", 1), ("/dev/stderr", 2), ("/dev/fd/3", 3)] {
+        project.write("log", "before\n");
+        let check = format!("\"$0\" check --format json -o {output}");
+        let script = format!("({check}; echo after >&{descriptor}) {descriptor}>>log");
+        Run::of(project.command("/bin/sh", "-c").args([&script, VIUA])).exits(0);
+        let log = project.text("log");
+        assert!(log.starts_with("before\n[]\n") && log.ends_with("after\n"), "{output}: {log}");
+    }
+}
+
+#[test]
+fn an_ignored_signal_stays_ignored() {
+    let project = large_project();
+    let script = "trap '' XFSZ; ulimit -f 8; exec \"$0\" a.asm";
+    let run = Run::of(project.command("/bin/sh", "-c").args([script, ASM]));
+    run.exits(2).says("File too large");
+    assert_eq!(project.text("a.out"), "old");
+}
+
+#[test]
+fn a_process_that_cannot_start_threads_uses_its_own() {
+    let project = Project::new(&[("a.asm", WARNS), ("b.asm", WARNS), ("c.asm", WARNS)]);
+    let mut command = project.command(VIUA, "check --format json");
+    // No system has room for a stack of this size, so every new thread is refused.
+    command.env("RUST_MIN_STACK", (1_u64 << 60).to_string()).env("RAYON_NUM_THREADS", "4");
+    assert_eq!(Run::of(&mut command).exits(0).findings().len(), 3);
+}

@@ -12,4 +12,5 @@ mod formats;
 #[cfg(target_os = "linux")]
 mod hardship;
 mod rules;
+mod search;
 mod suppression;

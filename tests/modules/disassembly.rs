@@ -115,3 +115,20 @@ fn dis_refuses_a_source_and_will_not_write_over_its_input() {
     folder.run("viua dis -o ./a.out a.out").reports(2, &["would replace"]);
     assert!(Image::is_module(&folder.bytes("a.out")) && !folder.path("out").exists());
 }
+
+#[test]
+fn the_options_show_more_or_less_of_a_module() {
+    let text = program("", "frame %0\ncall void f/0") + ".function: f/0\nreturn\n.end";
+    let folder = Project::of(&text);
+    folder.asm("a.asm").quietly();
+    let shown = |options: &str| folder.viua(&format!("dis {options} a.out")).quietly();
+
+    let more = shown("-i -e");
+    assert!(more.contains("main/0: ") && more.contains("bytes at offset 0\n"), "{more}");
+    assert!(more.contains("; .function: __entry\n;     frame"), "{more}");
+    assert!(module_of(&more) == folder.bytes("a.out"));
+    assert!(shown("-F f/0").contains("f/0\n") && !shown("-F f/0").contains("main/0"));
+    assert!(shown("-F __entry").contains("halt") && !shown("").contains("__entry"));
+    assert_eq!(shown("-L"), shown(""));
+    folder.viua("dis -F mian/0 a.out").reports(2, &["did you mean `main/0`?"]);
+}

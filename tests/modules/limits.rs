@@ -40,7 +40,6 @@ fn correct_shapes_assemble_when_large() {
 }
 
 #[test]
-#[cfg_attr(debug_assertions, ignore = "slow unoptimised; run it with `--profile quick`")]
 fn the_largest_stated_shapes_assemble() {
     // 100,000 marks and names, 50,000 functions in a ring, 10,000 loops, 1,000 registers.
     let sizes = [

@@ -9,6 +9,7 @@ mod fuzzing;
 mod golden;
 mod limits;
 mod linking;
+mod projects;
 mod properties;
 mod samples;
 #[path = "../../benches/speed/shapes/mod.rs"]
