@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::{Command, ValueEnum};
 use clap_complete::Shell;
 
-use super::{Failure, Verdict};
+use super::outcome::{Failure, Verdict};
 
 /// Print a completion script for a shell
 #[derive(Debug, clap::Args)]

@@ -10,7 +10,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::choices::{DialectName, Selector};
-use super::{Failure, files};
+use super::files;
+use super::outcome::Failure;
 use crate::Options;
 use crate::diagnostic::{Level, closest};
 use crate::source::{Position, Source};

@@ -5,12 +5,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::exclude::Exclusions;
+use super::files;
 use super::options::SourceArgs;
+use super::outcome::{Failure, Verdict, warn};
 use super::output::ReportArgs;
 use super::stdin::Stdin;
 use super::walk::Input;
 use super::workspace::Workspace;
-use super::{Failure, Verdict, files, warn};
 use crate::bytecode::{Decoded, Image};
 use crate::machine::{Abort, LoadError, Program};
 use crate::report::run::Reporter;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Failure, Verdict};
+use super::outcome::{Failure, Verdict};
 use crate::diagnostic::{Rule, rules_page};
 use crate::docgen::{Reference, topics};
 

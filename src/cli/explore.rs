@@ -5,9 +5,9 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use super::executable::ExecutableArgs;
+use super::outcome::{Failure, Verdict};
 use super::stdin::Stdin;
 use super::terminal::Terminal;
-use super::{Failure, Verdict};
 use crate::machine::explore::{self, Budget, Conclusion, Limit, MAX_PROCESSES, Progress};
 use crate::report::printable;
 

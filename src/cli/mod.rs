@@ -32,5 +32,3 @@ mod threads;
 pub mod viua;
 mod walk;
 mod workspace;
-
-use self::outcome::{Failure, Verdict, execute, warn};

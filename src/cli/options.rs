@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::Failure;
 use super::choices::{DialectName, Selector};
 use super::config::{Configs, Governed, Layer};
 use super::libraries::LibraryPath;
+use super::outcome::Failure;
 use crate::Options;
 use crate::diagnostic::Level;
 

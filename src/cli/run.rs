@@ -3,9 +3,9 @@
 use std::io;
 
 use super::executable::ExecutableArgs;
+use super::outcome::{Failure, Verdict};
 use super::stdin::Stdin;
 use super::terminal::Terminal;
-use super::{Failure, Verdict};
 use crate::machine::explore::{self, Schedule};
 use crate::machine::{self, Ending};
 

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::execute;
+use super::outcome::execute;
 
 /// Tools for Viua VM assembly.
 #[derive(Debug, Parser)]
