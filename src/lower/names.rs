@@ -172,7 +172,8 @@ pub(super) fn check_function(name: &Word<'_>) -> Result<()> {
     let is_arity = |digits: &str| {
         digits.is_empty() || (!digits.starts_with('+') && digits.parse::<u16>().is_ok())
     };
-    if name.text.split_once('/').is_some_and(|(path, arity)| is_path(path) && is_arity(arity)) {
+    if split_at_byte(name.text, b'/').is_some_and(|(path, arity)| is_path(path) && is_arity(arity))
+    {
         return Ok(());
     }
     invalid(
@@ -194,16 +195,23 @@ pub(super) fn check_module(name: &str, span: Span) -> Result<()> {
 fn is_path(text: &str) -> bool {
     let is_identifier = |part: &str| {
         part.starts_with(|first: char| !first.is_numeric())
-            && part.chars().all(|c| c.is_alphanumeric() || c == '_')
+            && (part.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+                || part.chars().all(|c| c.is_alphanumeric() || c == '_'))
     };
     let mut rest = text;
-    while let Some((part, after)) = rest.split_once(':') {
+    while let Some((part, after)) = split_at_byte(rest, b':') {
         match after.strip_prefix(':') {
             Some(after) if is_identifier(part) => rest = after,
             _ => return false,
         }
     }
     is_identifier(rest)
+}
+
+/// Like `split_once`, whose set-up costs more than searching a short name does.
+fn split_at_byte(text: &str, separator: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().position(|byte| byte == separator)?;
+    Some((&text[..at], &text[at + 1..]))
 }
 
 /// Reports bodies that share a name, and signatures for names that the file defines.

@@ -23,11 +23,12 @@ use std::cell::{Cell, RefCell};
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::tag;
 use nom::combinator::{not, opt, peek, success, value, verify};
 use nom::multi::{many0_count, many1_count};
 
-use super::lexical::{self, Input, NO_MATCH, Parsed, blanks, comment, line_break, rest_of_line};
+use super::lexical::{
+    self, Input, NO_MATCH, Parsed, blanks, comment, line_break, rest_of_line, tag,
+};
 use super::mistake::{Mistake, intended_directive};
 use super::{Directive, IOTA_RESET, MAX_LINE_BYTES, MAX_NESTING, Token, TokenKind};
 use crate::source::Span;
@@ -56,12 +57,15 @@ impl<'a> Grammar<'a> {
             Ok((rest, ())) => rest,
             Err(_) => grammar.abandon(),
         };
+        if grammar.offset(rest) - start > MAX_LINE_BYTES {
+            grammar.mistake.set(Some((Mistake::TooLong, Span::new(start, start))));
+        }
         (grammar.offset(rest), grammar.mistake.get())
     }
 
     #[inline(always)]
     fn statement(&self, input: Input<'a>) -> Parsed<'a> {
-        let (input, ()) = self.gap(input)?;
+        let (input, ()) = self.gap(input.strip_prefix(b"    ").unwrap_or(input))?;
         let (mut input, ()) = self.phrase(input)?;
         loop {
             input = match input {
@@ -113,7 +117,6 @@ impl<'a> Grammar<'a> {
 
     #[inline(always)]
     fn operand(&self, input: Input<'a>) -> Parsed<'a> {
-        // Spelt out, because `alt` would not be inlined into this, the hottest loop.
         match self.register(input) {
             Ok((rest, ())) => self.set(rest),
             Err(NO_MATCH) => self.other_operand(input),
@@ -122,14 +125,16 @@ impl<'a> Grammar<'a> {
     }
 
     fn other_operand(&self, input: Input<'a>) -> Parsed<'a> {
-        alt((
-            |i| self.word(i),
-            |i| self.quoted(i),
-            value((), (|i| self.bracket(i), |i| self.set(i))),
-            |i| self.nested_block(i),
-            |i| self.junk(i),
-        ))
-        .parse(input)
+        // One byte picks the rule, which is much faster than trying each in turn.
+        let outcome = match input {
+            [b'"' | b'\'', ..] => self.quoted(input),
+            [b'(' | b'[' | b'^' | b'*' | b'%', ..] => {
+                self.bracket(input).and_then(|(rest, ())| self.set(rest))
+            }
+            [b'.', b'a'..=b'z', ..] => self.nested_block(input),
+            _ => self.word(input),
+        };
+        if outcome == Err(NO_MATCH) { self.junk(input) } else { outcome }
     }
 
     #[inline(always)]
@@ -321,6 +326,11 @@ impl<'a> Grammar<'a> {
     /// The blanks between two tokens, and any asides among them.
     #[inline(always)]
     fn gap(&self, input: Input<'a>) -> Parsed<'a> {
+        match input {
+            [b' ', b'%' | b'a'..=b'z', ..] => return Ok((&input[1..], ())),
+            [b'\n' | b'a'..=b'z', ..] => return Ok((input, ())),
+            _ => {}
+        }
         match blanks(input)?.0 {
             rest @ ([b'[', b'[', ..] | [b'.', b'i', b'o', ..]) => self.asides(rest),
             rest => Ok((rest, ())),
@@ -371,10 +381,12 @@ impl<'a> Grammar<'a> {
 
     #[inline(always)]
     fn record(&self, kind: TokenKind, input: Input<'a>, rest: Input<'a>) -> Parsed<'a> {
-        if self.offset(rest) - self.start >= MAX_LINE_BYTES {
+        let mut tokens = self.tokens.borrow_mut();
+        // Checked only here, the limit costs nothing and still bounds the memory.
+        if tokens.len() == tokens.capacity() && self.offset(rest) - self.start > MAX_LINE_BYTES {
             return self.exceed(Mistake::TooLong, Span::new(self.start, self.start));
         }
-        self.tokens.borrow_mut().push(Token { kind, span: self.span(input, rest) });
+        tokens.push(Token { kind, span: self.span(input, rest) });
         Ok((rest, ()))
     }
 

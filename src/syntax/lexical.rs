@@ -1,10 +1,10 @@
 //! The nom parsers of single tokens. They scan bytes, and look at characters only outside ASCII.
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take, take_till, take_while, take_while1};
-use nom::combinator::{eof, not, opt, recognize, value, verify};
-use nom::multi::{many0_count, many1_count};
-use nom::sequence::{preceded, terminated};
+use nom::bytes::complete::{take, take_till, take_while, take_while1};
+use nom::combinator::{eof, not, recognize, value, verify};
+use nom::multi::many1_count;
+use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
 use super::{SetName, Sigil};
@@ -13,6 +13,12 @@ pub(super) type Input<'s> = &'s [u8];
 pub(super) type Parsed<'s, T = ()> = IResult<Input<'s>, T, ()>;
 
 pub(super) const NO_MATCH: nom::Err<()> = nom::Err::Error(());
+
+/// Like nom's `tag`, which is not inlined and so costs a twentieth of assembling.
+#[inline(always)]
+pub(super) fn tag<'s>(text: &'static str) -> impl Fn(Input<'s>) -> Parsed<'s, Input<'s>> {
+    move |input| Ok((input.strip_prefix(text.as_bytes()).ok_or(NO_MATCH)?, &input[..text.len()]))
+}
 
 #[inline(always)]
 pub(super) fn blanks(input: Input<'_>) -> Parsed<'_, Input<'_>> {
@@ -40,7 +46,11 @@ pub(super) fn rest_of_line(input: Input<'_>) -> Parsed<'_> {
 /// Whether nothing more can belong to the phrase that is being read.
 #[inline(always)]
 pub(super) fn is_end_of_phrase(input: Input<'_>) -> bool {
-    matches!(input, [] | [b'\n' | b';' | b')' | b']', ..] | [b'\r', b'\n', ..] | [b'-', b'-', ..])
+    match input {
+        [b'%', ..] => false,
+        [] | [b'\n' | b';' | b')' | b']', ..] | [b'\r', b'\n', ..] | [b'-', b'-', ..] => true,
+        _ => false,
+    }
 }
 
 #[inline(always)]
@@ -99,8 +109,7 @@ pub(super) fn register(input: Input<'_>) -> Parsed<'_, Sigil> {
         [b'*', rest @ ..] => (Sigil::Star, rest),
         _ => return Err(NO_MATCH),
     };
-    let (rest, _) = blanks(rest)?;
-    let (rest, _) = word_characters(rest)?;
+    let (rest, _) = word_characters(rest).or_else(|_| word_characters(blanks(rest)?.0))?;
     Ok((rest, sigil))
 }
 
@@ -123,12 +132,12 @@ pub(super) fn open(input: Input<'_>) -> Parsed<'_, bool> {
     alt((value(false, tag("(")), value(false, tag("%(")), value(true, dereferenced))).parse(input)
 }
 
+#[inline]
 pub(super) fn directive(input: Input<'_>) -> Parsed<'_, Input<'_>> {
-    let name = verify(
-        take_while1(|byte: u8| byte.is_ascii_alphanumeric() || byte == b'_'),
-        |name: &[u8]| name[0].is_ascii_alphabetic(),
-    );
-    recognize((tag("."), name, opt(tag(":")))).parse(input)
+    let [b'.', b'a'..=b'z' | b'A'..=b'Z', rest @ ..] = input else { return Err(NO_MATCH) };
+    let (rest, _) = take_while(|byte: u8| byte.is_ascii_alphanumeric() || byte == b'_')(rest)?;
+    let rest = rest.strip_prefix(b":").unwrap_or(rest);
+    Ok((rest, &input[..input.len() - rest.len()]))
 }
 
 pub(super) fn attributes(input: Input<'_>) -> Parsed<'_> {
@@ -137,18 +146,27 @@ pub(super) fn attributes(input: Input<'_>) -> Parsed<'_> {
 
 /// A literal with its quotes.
 pub(super) fn quoted(may_span_lines: bool, input: Input<'_>) -> Parsed<'_> {
-    let &[quote @ (b'"' | b'\''), ref rest @ ..] = input else { return Err(NO_MATCH) };
-    let is_allowed = |byte: u8| may_span_lines || byte != b'\n';
-    let plain = take_while1(|byte| byte != quote && byte != b'\\' && is_allowed(byte));
-    let escape = preceded(tag("\\"), verify(take(1usize), |byte: &[u8]| is_allowed(byte[0])));
-    let contents = recognize(many0_count(alt((plain, escape))));
-    let (rest, contents) = terminated(contents, tag(&[quote][..])).parse(rest)?;
-    // A quote on a later line, with more text after it, opens another literal: this one is open.
-    let ends_operand = || {
-        let (next, _) = blanks(rest).unwrap_or_default();
-        is_end_of_phrase(next) || next.starts_with(b"[")
+    let &[quote @ (b'"' | b'\''), ref contents @ ..] = input else { return Err(NO_MATCH) };
+    let (mut rest, mut spans_lines) = (contents, false);
+    let rest = loop {
+        let special = memchr::memchr3(quote, b'\\', b'\n', rest).ok_or(NO_MATCH)?;
+        rest = match &rest[special..] {
+            [b'\n', after @ ..] | [b'\\', b'\n', after @ ..] if may_span_lines => {
+                spans_lines = true;
+                after
+            }
+            [b'\\', escaped, after @ ..] if *escaped != b'\n' => after,
+            [last, after @ ..] if *last == quote => break after,
+            _ => return Err(NO_MATCH),
+        };
     };
-    if contents.contains(&b'\n') && !ends_operand() { Err(NO_MATCH) } else { Ok((rest, ())) }
+    // A quote on a later line, with more text after it, opens another literal: this one is open.
+    let ends_operand = |(next, _)| is_end_of_phrase(next) || next.starts_with(b"[");
+    if spans_lines && !blanks(rest).is_ok_and(ends_operand) {
+        Err(NO_MATCH)
+    } else {
+        Ok((rest, ()))
+    }
 }
 
 /// One of the lines that git writes around a merge conflict.

@@ -148,8 +148,11 @@ impl Directive {
     }
 
     /// The directive that is written like this.
+    #[inline]
     pub fn spelt(text: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|directive| directive.spelling() == text)
+        // The first letter tells nearly all apart, without a call to compare strings.
+        let is_it = |it: &str| it.as_bytes().get(1) == text.as_bytes().get(1) && it == text;
+        Self::ALL.into_iter().find(|directive| is_it(directive.spelling()))
     }
 
     /// Whether the lines up to an `.end` belong to it.
@@ -178,11 +181,10 @@ impl Token {
     /// Its text in `source`, without a register's sigil.
     #[inline(always)]
     pub fn bare(self, source: &str) -> &str {
-        let text = &source[self.span.range()];
-        match self.kind {
-            TokenKind::Register(_) => text[1..].trim_ascii_start(),
-            _ => text,
-        }
+        let has_sigil = matches!(self.kind, TokenKind::Register(_));
+        let text =
+            &source[self.span.start as usize + usize::from(has_sigil)..self.span.end as usize];
+        if has_sigil { text.trim_ascii_start() } else { text }
     }
 }
 
