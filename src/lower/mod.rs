@@ -17,6 +17,7 @@ mod legacy;
 mod literals;
 mod names;
 mod spelling;
+mod surplus;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 

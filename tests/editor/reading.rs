@@ -77,6 +77,7 @@ fn an_instruction_shows_its_entry() {
     let mut client = Client::of(&TEXT.replace("izero %0 local", "istore %0 local 0"));
     let entry = hover(&mut client, "ii|nc");
     assert!(entry.starts_with("iinc <") && entry.contains("integer"), "{entry}");
+    assert!(hover(&mut client, ".ma|rk:").starts_with(".mark: "));
     assert!(hover(&mut client, "ist|ore").contains("`istore T N` is `integer T N`"));
 }
 

@@ -68,18 +68,21 @@ impl Completer<'_> {
         let start = self.replaced.start;
         let is_in_body = self.file.bodies_at(start).any(|body| body.span.start < start);
         let directives = Directive::ALL.into_iter().filter(|it| it.is_top_level() != is_in_body);
-        self.keywords(directives.map(Directive::spelling));
-        if !is_in_body {
-            return;
+        let directives =
+            directives.map(Directive::spelling).chain(is_in_body.then_some(IOTA_RESET));
+        directives.for_each(|name| _ = self.documented(name, hover::directive));
+        for op in Op::ALL.iter().filter(|op| is_in_body && op.row().support == Support::Implemented)
+        {
+            self.documented(op.mnemonic(), hover::instruction).detail = Some(op.row().to_string());
         }
-        self.keywords([IOTA_RESET]);
-        for op in Op::ALL.iter().filter(|op| op.row().support == Support::Implemented) {
-            let mut markup = Markup::new(self.workspace.client.has_markdown_completions);
-            hover::instruction(&mut markup, op.mnemonic());
-            let item = self.add(op.mnemonic(), Kind::Keyword);
-            item.detail = Some(op.row().to_string());
-            item.documentation = markup.finish().map(Into::into);
-        }
+    }
+
+    fn documented(&mut self, word: &str, describe: fn(&mut Markup, &str)) -> &mut CompletionItem {
+        let mut markup = Markup::new(self.workspace.client.has_markdown_completions);
+        describe(&mut markup, word);
+        let item = self.add(word, Kind::Keyword);
+        item.documentation = markup.finish().map(Into::into);
+        item
     }
 
     fn operands(&mut self) {

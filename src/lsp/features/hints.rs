@@ -2,6 +2,7 @@
 
 use gen_lsp_types::{InlayHint, InlayHintKind, InlayHintParams};
 
+use crate::ir::Set;
 use crate::lsp::types;
 use crate::lsp::workspace::Workspace;
 use crate::source::Span;
@@ -31,7 +32,9 @@ pub(in crate::lsp) fn hints(
         }
     };
 
-    let written = types::values_in(&analysis, visible).filter(|value| value.is_written);
+    // An argument slot only repeats the type of its source, and `any` says nothing.
+    let written = types::values_in(&analysis, visible)
+        .filter(|it| it.is_written && it.register.set != Set::Arguments && it.ty() != "any");
     let mut hints: Vec<_> = written.map(|it| hint(it.span, it.ty(), MAX_TYPE_CHARACTERS)).collect();
     for body in file.index().bodies.iter().filter(|body| visible.contains(body.name_span)) {
         let signature = types::undeclared_signature(&analysis, &body.name);

@@ -25,6 +25,9 @@ pub(in crate::lsp) fn hover(workspace: &Workspace<'_>, params: &HoverParams) -> 
     let mut markup = Markup::new(workspace.client.has_markdown_hovers);
     match (token.kind, file.mention_at(offset)) {
         (TokenKind::Mnemonic, _) => instruction(&mut markup, file.slice(token.span)),
+        (TokenKind::Directive(_) | TokenKind::IotaReset | TokenKind::Word, None) => {
+            directive(&mut markup, file.slice(token.span));
+        }
         (_, Some(mention @ Mention { namespace: Namespace::Register(_), .. })) => {
             register(&mut markup, workspace, file, token.span, Some(mention));
         }
@@ -52,6 +55,14 @@ pub(super) fn instruction(markup: &mut Markup, mnemonic: &str) {
     let result = result.iter().map(|result| format!("- Result: {}", result.description));
     let throws = throws.iter().map(|raised| format!("- Throws: {}", raised.description));
     markup.prose(operands.chain(result).chain(throws).collect::<Vec<_>>().join("\n"));
+}
+
+/// Adds the entry of a directive, or of `iota`.
+pub(super) fn directive(markup: &mut Markup, name: &str) {
+    if let Some(entry) = REFERENCE.directives.iter().find(|entry| entry.name == name) {
+        markup.code(entry.syntax);
+        markup.prose(entry.description);
+    }
 }
 
 fn register(

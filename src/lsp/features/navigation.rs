@@ -98,6 +98,8 @@ impl Symbol {
         let means_the_same = |file: &&Rc<File>| {
             file.path == origin.path
                 || self.namespace == Namespace::Module
+                // With one definition in all, there is no need to resolve each file's imports.
+                || fallback.is_some() && key(&fallback) == key(&self.definition)
                 || key(&self.in_reach(workspace, file).unwrap_or_else(|| fallback.clone()))
                     == key(&self.definition)
         };
