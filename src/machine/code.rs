@@ -1,7 +1,9 @@
 //! The instructions of a whole program in one array, in a form that is quick to run.
 
 use super::fault::{self, Result};
+use super::instructions::Handler;
 use super::outcome::Location;
+use super::shortcuts::Shortcut;
 use crate::ir::escape::{self, Escapes};
 use crate::ir::{self, Access, BodyId, Module, Register, Set};
 use crate::isa::{MAX_OPERANDS, Op};
@@ -16,13 +18,18 @@ pub(super) struct Operand {
     /// The `n` of `%n local`. Any other operand has an index that no register set reaches, so one
     /// comparison tells both that an operand is a local register and that the register exists.
     pub local: u16,
+    /// The same for `*n local`.
+    pub pointer: u16,
     pub form: ir::Operand,
 }
 
 impl From<ir::Operand> for Operand {
     fn from(form: ir::Operand) -> Self {
-        let is_local = |it: &Register| it.access == Access::Direct && it.set == Set::Local;
-        Self { local: form.register().filter(is_local).map_or(u16::MAX, |it| it.index), form }
+        let index = |access| {
+            let is_local = |it: &Register| it.access == access && it.set == Set::Local;
+            form.register().filter(is_local).map_or(u16::MAX, |it| it.index)
+        };
+        Self { local: index(Access::Direct), pointer: index(Access::Pointer), form }
     }
 }
 
@@ -71,11 +78,14 @@ pub(super) struct Instruction {
     /// `None` marks the end of a body, which only a damaged module reaches.
     pub op: Option<Op>,
     pub operands: Operands,
+    pub handler: Handler,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Code {
     pub instructions: Vec<Instruction>,
+    /// One for each instruction.
+    pub shortcuts: Vec<Shortcut>,
     /// Where each body starts.
     starts: Vec<Address>,
 }
@@ -83,7 +93,11 @@ pub(super) struct Code {
 impl Code {
     /// Adds the decoded names of the atoms to the module's symbols.
     pub fn new(module: &mut Module) -> Self {
-        let end = Instruction { op: None, operands: [ir::Operand::Void.into(); MAX_OPERANDS] };
+        let end = Instruction {
+            op: None,
+            operands: [ir::Operand::Void.into(); MAX_OPERANDS],
+            handler: Handler::END,
+        };
         let mut code = Self::default();
         code.instructions.reserve(module.bodies().iter().map(|body| body.code.len() + 1).sum());
         for body in module.bodies() {
@@ -97,7 +111,8 @@ impl Code {
                         None => form.into(),
                     };
                 }
-                code.instructions.push(Instruction { op: Some(instruction.op), operands });
+                let (op, handler) = (Some(instruction.op), Handler::of(instruction.op));
+                code.instructions.push(Instruction { op, operands, handler });
             }
             code.instructions.push(end);
         }
@@ -110,6 +125,9 @@ impl Code {
                 *name = module.symbols.intern(&String::from_utf8_lossy(&decoded));
             }
         }
+        let addresses = 0..code.instructions.len();
+        code.shortcuts =
+            addresses.map(|address| Shortcut::at(address, &code.instructions)).collect();
         code
     }
 

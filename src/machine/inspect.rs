@@ -43,7 +43,8 @@ impl Cpu<'_, '_> {
             .filter_map(|(_, register)| Some((register, self.locate(register).ok()?)))
             .collect();
 
-        let step = self.run(self.machine.steps + 1);
+        self.machine.steps += 1;
+        let step = self.execute(instruction);
         if matches!(step, Err(Trap::Event(Event::Waits(..)))) {
             return step;
         }

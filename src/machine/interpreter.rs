@@ -202,29 +202,6 @@ pub(super) struct Cpu<'m, 'a> {
 }
 
 impl Cpu<'_, '_> {
-    /// Runs instructions until one traps, memory runs out, or the machine's steps reach `until`.
-    #[inline(never)]
-    pub fn run(&mut self, until: u64) -> Step {
-        let mut left = until - self.machine.steps;
-        let step = self.run_for(&mut left);
-        self.machine.steps = until - left;
-        step
-    }
-
-    #[inline(always)]
-    fn run_for(&mut self, steps: &mut u64) -> Step {
-        let (code, meter) =
-            (&self.machine.program.code.instructions[..], self.machine.heap.meter.clone());
-        while *steps > 0 && !meter.is_exhausted() {
-            *steps -= 1;
-            let next = &mut self.process.stack.frame.next;
-            let instruction = &code[*next as usize];
-            *next += 1;
-            self.execute(instruction)?;
-        }
-        Ok(())
-    }
-
     /// Finishes the instruction that the process waits in.
     fn accept(&mut self, answer: Answer) -> Step {
         let step = self.store(answer);

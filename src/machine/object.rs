@@ -5,24 +5,19 @@ use std::collections::VecDeque;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use super::bits::Bits;
 use super::fault::Exception;
+pub(super) use super::fields::Struct;
 use super::files::{FileStream, Port};
 use super::heap::Registers;
 use super::meter::{Charge, Meter};
 use super::requests::Request;
 use super::text::Text;
-use super::value::{Atom, Slot};
+use super::value::Slot;
 use crate::isa::Tag;
 use crate::symbol::Symbol;
 
-/// What a struct is charged for each field, since its table is never full.
-pub(super) const FIELD_WEIGHT: usize = 2 * size_of::<(Atom, Slot)>();
-
 pub(super) type Vector = VecDeque<Slot>;
-pub(super) type Struct = FxHashMap<Atom, Slot>;
 /// Something that is not copied when the value that holds it moves to another process.
 pub(super) type Handle<T> = Rc<RefCell<T>>;
 
@@ -100,7 +95,7 @@ impl Object {
         match self {
             Self::Bits(bits) => size_of::<Bits>() + bits.width() as usize / 8,
             Self::Vector(elements) => elements.capacity() * size_of::<Slot>(),
-            Self::Struct(fields) => (fields.len() + 2) * FIELD_WEIGHT,
+            Self::Struct(fields) => fields.weight(),
             Self::Exception(exception) => size_of::<Exception>() + exception.message.len(),
             _ => 0,
         }

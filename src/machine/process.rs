@@ -1,9 +1,10 @@
 //! The state of one process: its calls, its blocks and its registers.
 
-use std::iter;
+use std::{iter, mem};
 
 use rustc_hash::FxHashMap;
 
+use super::MAX_CALL_DEPTH;
 use super::code::{Address, Code};
 use super::heap::{Heap, Place, Registers};
 use super::outcome::{Blocked, Crash, Identity, Location, Need, Unfinished};
@@ -91,6 +92,46 @@ impl Stack {
     #[inline(always)]
     pub fn frames(&self) -> usize {
         self.frames_below + self.callers.len() + 1
+    }
+
+    /// Whether one more call is within the limit, which the first frame of a process is outside.
+    #[inline(always)]
+    pub fn has_room(&self) -> bool {
+        self.frames() <= MAX_CALL_DEPTH
+    }
+
+    /// Whether the running frame has deferred any calls.
+    #[inline(always)]
+    pub fn has_deferred_calls(&self) -> bool {
+        self.deferred.last().is_some_and(|&(depth, _)| depth >= self.callers.len())
+    }
+
+    /// Starts a call, which is to return to the instruction at `next`.
+    #[inline(always)]
+    pub fn push(&mut self, callee: Frame, next: Address) {
+        // Field by field, since a wide load would wait for the recent narrow stores to finish.
+        let Frame { function, locals, parameters, result, .. } = self.frame;
+        self.callers.push(Frame { function, next, locals, parameters, result });
+        self.frame = callee;
+    }
+
+    /// Ends the running frame and its blocks, if it has a caller. Gives where that wants the result.
+    #[inline(always)]
+    pub fn pop(&mut self, heap: &mut Heap) -> Option<Option<Place>> {
+        let caller = self.callers.pop()?;
+        let ended = mem::replace(&mut self.frame, caller);
+        self.leave_blocks(self.callers.len() + 1);
+        let target = ended.result;
+        ended.free(heap);
+        Some(target)
+    }
+
+    /// Forgets the blocks of the frames from `depth` up.
+    #[inline(always)]
+    pub fn leave_blocks(&mut self, depth: usize) {
+        if self.blocks.last().is_some_and(|block| block.depth >= depth) {
+            self.blocks.truncate(self.blocks.partition_point(|block| block.depth < depth));
+        }
     }
 
     pub fn root(&self) -> &Frame {

@@ -68,6 +68,12 @@ impl Names {
         self.0[name.index()]
     }
 
+    /// By the index of each symbol.
+    #[inline(always)]
+    pub fn all(&self) -> &[Definition] {
+        &self.0
+    }
+
     /// Adds a module's definitions. They replace those of earlier imports, but not the executable's.
     pub fn define(&mut self, program: &Program, import: &Import) {
         let mut define = |name: Symbol, definition| {

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use super::meter::{Charge, Meter};
 
-const INLINE_BYTES: usize = 23;
+const SHORT_BYTES: usize = size_of::<u128>();
 /// A buffer remembers the offset of one character in this many.
 const STRIDE: usize = 32;
 
@@ -18,13 +18,10 @@ const STRIDE: usize = 32;
 pub(super) struct Text {
     size: u32,
     characters: u32,
-    storage: Storage,
-}
-
-#[derive(Clone, Debug)]
-enum Storage {
-    Inline([u8; INLINE_BYTES]),
-    Shared(Rc<Buffer>),
+    /// The bytes of a short text, least significant first and padded with zeros. As numbers they are
+    /// joined and cut in the processor's registers.
+    short: [u64; 2],
+    long: Option<Rc<Buffer>>,
 }
 
 #[derive(Debug)]
@@ -36,10 +33,20 @@ struct Buffer {
     _charge: Charge,
 }
 
+impl Buffer {
+    fn new(left: &[u8], right: &[u8], spare: usize, meter: &Meter) -> Rc<Self> {
+        let mut bytes = Vec::with_capacity(left.len() + right.len() + spare);
+        bytes.extend_from_slice(left);
+        bytes.extend_from_slice(right);
+        let _charge = meter.hold(size_of::<Self>() + bytes.capacity());
+        Rc::new(Self { bytes: bytes.into(), offsets: RefCell::default(), _charge })
+    }
+}
+
 /// The bytes of a text.
 pub(super) enum Utf8<'a> {
-    Inline(&'a [u8]),
-    Shared(Ref<'a, [u8]>),
+    Short([u8; SHORT_BYTES], usize),
+    Long(Ref<'a, [u8]>),
 }
 
 impl Deref for Utf8<'_> {
@@ -48,8 +55,8 @@ impl Deref for Utf8<'_> {
     #[inline(always)]
     fn deref(&self) -> &[u8] {
         match self {
-            Self::Inline(bytes) => bytes,
-            Self::Shared(bytes) => bytes,
+            Self::Short(bytes, size) => &bytes[..*size],
+            Self::Long(bytes) => bytes,
         }
     }
 }
@@ -72,33 +79,40 @@ fn skip(bytes: &[u8], offset: usize, count: usize) -> usize {
 
 impl Text {
     /// The text of some bytes, if they are valid UTF-8.
-    #[inline]
+    #[inline(always)]
     pub fn new(bytes: &[u8], meter: &Meter) -> Option<Self> {
         let characters = match bytes.is_ascii() {
             true => bytes.len(),
             false => str::from_utf8(bytes).ok()?.chars().count(),
         };
-        Some(Self::join(bytes, &[], characters, 0, meter))
+        Some(Self::of_valid(bytes, characters, meter))
     }
 
-    #[inline]
-    fn join(left: &[u8], right: &[u8], characters: usize, spare: usize, meter: &Meter) -> Self {
-        let size = left.len() + right.len();
-        let storage = if size <= INLINE_BYTES {
-            let mut bytes = [0; INLINE_BYTES];
-            bytes[..left.len()].copy_from_slice(left);
-            bytes[left.len()..size].copy_from_slice(right);
-            Storage::Inline(bytes)
-        } else {
-            let mut bytes = Vec::with_capacity(size + spare);
-            bytes.extend_from_slice(left);
-            bytes.extend_from_slice(right);
-            let _charge = meter.hold(size_of::<Buffer>() + bytes.capacity());
-            let (bytes, offsets) = (bytes.into(), RefCell::default());
-            Storage::Shared(Rc::new(Buffer { bytes, offsets, _charge }))
-        };
+    #[inline(always)]
+    fn of_valid(bytes: &[u8], characters: usize, meter: &Meter) -> Self {
         // The memory limit keeps both far below 4 GiB.
-        Self { size: size as u32, characters: characters as u32, storage }
+        let (size, characters) = (bytes.len() as u32, characters as u32);
+        if bytes.len() > SHORT_BYTES {
+            return Self::long(Buffer::new(bytes, &[], 0, meter), size, characters);
+        }
+        let word = |bytes: &[u8]| bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+        let (low, high) = bytes.split_at(bytes.len().min(size_of::<u64>()));
+        Self { size, characters, short: [word(low), word(high)], long: None }
+    }
+
+    #[inline(always)]
+    fn short(bits: u128, size: u32, characters: u32) -> Self {
+        Self { size, characters, short: [bits as u64, (bits >> 64) as u64], long: None }
+    }
+
+    #[inline(always)]
+    fn long(buffer: Rc<Buffer>, size: u32, characters: u32) -> Self {
+        Self { size, characters, short: [0; 2], long: Some(buffer) }
+    }
+
+    #[inline(always)]
+    fn bits(&self) -> u128 {
+        u128::from(self.short[1]) << 64 | u128::from(self.short[0])
     }
 
     /// The number of characters.
@@ -110,45 +124,55 @@ impl Text {
     #[inline(always)]
     pub fn bytes(&self) -> Utf8<'_> {
         let size = self.size as usize;
-        match &self.storage {
-            Storage::Inline(bytes) => Utf8::Inline(&bytes[..size]),
-            Storage::Shared(buffer) => {
-                Utf8::Shared(Ref::map(buffer.bytes.borrow(), |bytes| &bytes[..size]))
-            }
+        match &self.long {
+            None => Utf8::Short(self.bits().to_le_bytes(), size),
+            Some(buffer) => Utf8::Long(Ref::map(buffer.bytes.borrow(), |bytes| &bytes[..size])),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn concatenate(&self, right: &Self, meter: &Meter) -> Self {
         let (size, characters) = (self.size + right.size, self.characters + right.characters);
-        let right = right.bytes();
-        // Borrowing fails if `right` lies in the same buffer.
-        if let Storage::Shared(buffer) = &self.storage
+        if size as usize <= SHORT_BYTES {
+            let bits = self.bits() | right.bits().unbounded_shl(8 * self.size);
+            return Self::short(bits, size, characters);
+        }
+        Self::long(self.extended(&right.bytes(), meter), size, characters)
+    }
+
+    /// A buffer that starts with this text and then these bytes.
+    fn extended(&self, more: &[u8], meter: &Meter) -> Rc<Buffer> {
+        // Borrowing fails if `more` lies in the same buffer.
+        if let Some(buffer) = &self.long
             && let Ok(mut bytes) = buffer.bytes.try_borrow_mut()
             && bytes.len() == self.size as usize
-            && bytes.capacity() >= size as usize
+            && bytes.capacity() - bytes.len() >= more.len()
         {
-            bytes.extend_from_slice(&right);
-            return Self { size, characters, storage: self.storage.clone() };
+            bytes.extend_from_slice(more);
+            return buffer.clone();
         }
-        let left = self.bytes();
-        Self::join(&left, &right, characters as usize, left.len() / 2, meter)
+        Buffer::new(&self.bytes(), more, self.size as usize / 2, meter)
     }
 
     /// The characters in a range, which must lie within the text.
-    #[inline]
+    #[inline(always)]
     pub fn slice(&self, range: Range<usize>, meter: &Meter) -> Self {
-        let bytes = self.bytes();
-        let offsets = if self.size == self.characters {
-            range.clone()
-        } else {
-            self.offset(&bytes, range.start)..self.offset(&bytes, range.end)
+        let characters = range.len();
+        let offsets = match self.size == self.characters {
+            true => range,
+            false => self.offset(range.start)..self.offset(range.end),
         };
-        Self::join(&bytes[offsets], &[], range.len(), 0, meter)
+        if self.long.is_some() {
+            return Self::of_valid(&self.bytes()[offsets], characters, meter);
+        }
+        let (start, size) = (offsets.start as u32, offsets.len() as u32);
+        let bits = self.bits().unbounded_shr(8 * start) & !u128::MAX.unbounded_shl(8 * size);
+        Self::short(bits, size, characters as u32)
     }
 
-    fn offset(&self, bytes: &[u8], index: usize) -> usize {
-        let Storage::Shared(buffer) = &self.storage else { return skip(bytes, 0, index) };
+    fn offset(&self, index: usize) -> usize {
+        let bytes = &*self.bytes();
+        let Some(buffer) = &self.long else { return skip(bytes, 0, index) };
         let mut offsets = buffer.offsets.borrow_mut();
         while offsets.len() <= index / STRIDE {
             let next = offsets.last().map_or(0, |&last| skip(bytes, last, STRIDE));
@@ -179,7 +203,9 @@ impl Text {
 impl PartialEq for Text {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        *self.bytes() == *other.bytes()
+        self.size == other.size
+            && self.short == other.short
+            && (self.long.is_none() || *self.bytes() == *other.bytes())
     }
 }
 
@@ -227,7 +253,7 @@ mod tests {
         let (mut text, mut copied) = (piece.clone(), 0);
         for _ in 0..100_000 {
             let longer = text.concatenate(&piece, &meter);
-            if longer.bytes().as_ptr() != text.bytes().as_ptr() {
+            if !longer.long.iter().zip(&text.long).any(|(new, old)| Rc::ptr_eq(new, old)) {
                 copied += text.size;
             }
             text = longer;

@@ -33,6 +33,8 @@ pub(super) struct Id(pub u32);
 
 /// What the word of a value means. From [`Kind::Object`] on, it is an [`Id`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+// As wide as the word, since a load that is wider than the store before it has to wait.
+#[repr(u64)]
 pub(super) enum Kind {
     #[default]
     Empty,
@@ -82,6 +84,17 @@ impl Value {
         (Kind::Integer..=Kind::Object).contains(&self.kind)
     }
 
+    #[inline(always)]
+    pub fn is_scalar(self) -> bool {
+        (Kind::Integer..Kind::Object).contains(&self.kind)
+    }
+
+    /// Whether a boolean or an integer counts as true.
+    #[inline(always)]
+    pub fn as_condition(self) -> Option<bool> {
+        matches!(self.kind, Kind::Boolean | Kind::Integer).then_some(self.word != 0)
+    }
+
     /// Its cell, unless it is a scalar or empty.
     #[inline(always)]
     pub fn cell(self) -> Option<Id> {
@@ -121,6 +134,17 @@ impl Slot {
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// An empty slot that keeps a number, for a list of unused storage.
+    #[inline(always)]
+    pub fn link(next: u32) -> Self {
+        Self(Value { kind: Kind::Empty, word: next.into() })
+    }
+
+    #[inline(always)]
+    pub fn linked(&self) -> u32 {
+        self.0.word as u32
     }
 
     #[inline(always)]

@@ -4,9 +4,12 @@ mod analyser;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
+mod natives;
 mod orders;
+mod reports;
 mod robustness;
 mod semantics;
+mod shortcuts;
 
 use viua_asm::imports::NoLibraries;
 use viua_asm::machine::Program;

@@ -256,3 +256,39 @@ fn deep_and_cyclic_values_overflow_no_stack() {
         ),
     ]);
 }
+
+#[test]
+fn copies_of_a_long_text_or_string_count_once_against_the_memory() {
+    let megabyte = "text %1 \"x\";integer %2 20;textconcat %1 %1 %1;idec %2;if %2 -2";
+    let keep =
+        "vector %4;integer %2 3000;vpush %4 (copy %3 %1);idec %2;if %2 -3;print (vlen %2 %4)";
+    let string = format!("string %1 \"{}\"", "x".repeat(500_000));
+    each(&[(&format!("{megabyte};{keep}"), "3000"), (&format!("{string};{keep}"), "3000")]);
+}
+
+#[test]
+fn appending_to_a_text_leaves_its_copies_as_they_were() {
+    let long = "text %1 \"zażółć gęślą jaźń, \";textconcat %1 %1 %1;copy %2 %1;ptr %4 %1";
+    let fork = "textconcat %1 %1 (text %3 \"a\");textconcat %2 %2 (text %3 \"b\")";
+    let ends = "integer %5 -1;echo (textat %3 %1 %5);echo (textat %3 %2 %5);echo (ptrlive %3 %4)";
+    each(&[(&format!("{long};{fork};{ends}"), "abfalse")]);
+}
+
+#[test]
+fn a_pointer_reaches_a_scalar_wherever_it_lies() {
+    each(&[
+        (
+            "vpush (vector %1) (izero %2);vat %3 %1 (izero %2);vat %4 %1 %2;iinc *3;print *4;print %1",
+            "1|[1]",
+        ),
+        (
+            "structinsert (struct %1) (atom %2 'k') (izero %3);structat %3 %1 %2;copy %4 %1;iinc *3;print %1;print %4",
+            "{'k': 1}|{'k': 0}",
+        ),
+        ("ptr %2 (izero %1);ptr %3 %2;ptr %4 *3;copy %5 *4;iinc *5;print %1", "1"),
+        (
+            "capture (closure %2 main/0) %1 (izero %1);ptr %3 %1;iinc *3;print %1;izero %1;print (ptrlive %3 %3)",
+            "1|false",
+        ),
+    ]);
+}

@@ -118,7 +118,7 @@ impl<'a> Copier<'a> {
                 Object::Vector(elements.iter().map(|it| self.promise(it.peek())).collect())
             }
             Object::Struct(fields) => Object::Struct(
-                fields.iter().map(|(&key, field)| (key, self.promise(field.peek()))).collect(),
+                fields.iter().map(|(key, field)| (key, self.promise(field.peek()))).collect(),
             ),
             &Object::Closure(Closure { function, registers: old }) => {
                 let registers = self.heap.new_set(old.len());

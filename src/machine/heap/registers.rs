@@ -3,9 +3,10 @@
 use std::mem;
 use std::ops::{Index, IndexMut, Range};
 
-use super::Heap;
+use super::{Heap, Objects};
 use crate::machine::fault::Result;
 use crate::machine::object::Object;
+use crate::machine::text::Text;
 use crate::machine::value::{Kind, Slot, Value};
 
 /// The least room that a set is given. Larger sets get a power of two.
@@ -30,11 +31,11 @@ impl Registers {
 
     #[inline(always)]
     pub fn place(self, index: u16) -> Option<Place> {
-        (u32::from(index) < self.len).then(|| Place(self.start as usize + usize::from(index)))
+        (u32::from(index) < self.len).then(|| Place(self.start + u32::from(index)))
     }
 
     pub fn places(self) -> impl Iterator<Item = Place> {
-        self.range().map(Place)
+        (self.start..self.start + self.len).map(Place)
     }
 
     #[inline(always)]
@@ -54,56 +55,84 @@ impl Registers {
 
 /// A register that is known to exist.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::machine) struct Place(usize);
+pub(in crate::machine) struct Place(u32);
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Arena {
     slots: Vec<Slot>,
     /// For the set that starts at each granule, how many owners it has besides the first.
     other_owners: Vec<u32>,
-    /// The starts of the unused sets of each size class. Their registers are empty.
-    vacant: [Vec<u32>; 14],
+    /// The start of an unused set of each size class, or zero. The registers of an unused set are
+    /// empty, and the first one links to the next such set.
+    vacant: [u32; 14],
+}
+
+impl Default for Arena {
+    fn default() -> Self {
+        // No set starts at zero.
+        let slots = (0..GRANULE).map(|_| Slot::EMPTY).collect();
+        Self { slots, other_owners: vec![0], vacant: Default::default() }
+    }
 }
 
 impl Arena {
     /// Gives up a reference to a set. With the last one, its objects are added to `doomed`.
-    #[inline(always)]
     pub fn release(&mut self, set: Registers, doomed: &mut Vec<Value>) {
+        if !self.release_scalars(set) {
+            let values = self.slots[set.range()].iter_mut().map(|slot| slot.take().peek());
+            doomed.extend(values.filter(|value| value.cell().is_some()));
+            self.release_scalars(set);
+        }
+    }
+
+    /// Gives up a reference to a set, unless that would leave an object to be freed.
+    #[inline(always)]
+    fn release_scalars(&mut self, set: Registers) -> bool {
         if set.len == 0 {
-            return;
+            return true;
         }
         if let others @ 1.. = &mut self.other_owners[set.start as usize / GRANULE] {
             *others -= 1;
-            return;
+            return true;
         }
-        for slot in &mut self.slots[set.range()] {
+        let slots = &mut self.slots[set.range()];
+        for slot in &mut *slots {
             if slot.peek().cell().is_some() {
-                doomed.push(slot.peek());
+                return false;
             }
             let _ = slot.take();
         }
-        self.vacant[set.size_class()].push(set.start);
+        slots[0] = Slot::link(mem::replace(&mut self.vacant[set.size_class()], set.start));
+        true
     }
 }
 
 impl Heap {
-    #[inline(always)]
+    #[inline]
     pub fn new_set(&mut self, size: u16) -> Registers {
+        self.reuse_set(size).unwrap_or_else(|| self.add_set(size))
+    }
+
+    /// A new set, if there is one that takes no more memory.
+    #[inline(always)]
+    pub fn reuse_set(&mut self, size: u16) -> Option<Registers> {
         let mut set = Registers { start: 0, len: size.into() };
         if size > 0 {
-            let class = set.size_class();
-            set.start = self.arena.vacant[class].pop().unwrap_or_else(|| self.add_set(class));
+            let vacant = &mut self.arena.vacant[set.size_class()];
+            set.start = Some(*vacant).filter(|&start| start > 0)?;
+            *vacant = self.arena.slots[set.start as usize].linked();
         }
-        set
+        Some(set)
     }
 
     #[cold]
-    fn add_set(&mut self, size_class: usize) -> u32 {
-        let (start, room) = (self.arena.slots.len(), GRANULE << size_class);
-        self.arena.slots.resize_with(start + room, Slot::default);
-        self.arena.other_owners.resize((start + room) / GRANULE, 0);
+    fn add_set(&mut self, size: u16) -> Registers {
+        let set = Registers { start: self.arena.slots.len() as u32, len: size.into() };
+        let room = GRANULE << set.size_class();
+        self.arena.slots.resize_with(set.start as usize + room, Slot::default);
+        self.arena.other_owners.resize(self.arena.slots.len() / GRANULE, 0);
         self.meter.add(OWNER_WEIGHT + room * size_of::<Slot>());
-        start as u32
+        set
     }
 
     /// Another reference to the set of a closure.
@@ -115,9 +144,47 @@ impl Heap {
     /// Gives up a reference to a set. With the last one, its values are destroyed.
     #[inline(always)]
     pub fn release(&mut self, set: Registers) {
+        if !self.arena.release_scalars(set) {
+            self.release_objects(set);
+        }
+    }
+
+    #[inline(never)]
+    fn release_objects(&mut self, set: Registers) {
         self.arena.release(set, &mut self.doomed);
         if let Some(value) = self.doomed.pop() {
-            self.free_deeply(value);
+            self.free_containers(value);
+        }
+    }
+
+    /// The registers of one set, and all the objects.
+    #[inline(always)]
+    pub fn split(&mut self, set: Registers) -> (&mut [Slot], &mut Objects) {
+        (&mut self.arena.slots[set.range()], &mut self.objects)
+    }
+
+    /// Moves a register's contents to another, unless that holds something that needs freeing.
+    #[inline(always)]
+    pub fn try_move(&mut self, target: Place, source: Place) -> Option<()> {
+        let (slots, target) = (&mut self.arena.slots[..], target.0 as usize);
+        slots[target]
+            .peek()
+            .cell()
+            .is_none()
+            .then(|| slots[target] = slots[source.0 as usize].take())
+    }
+
+    /// Like [`Self::set`]. Where the register holds a text already, the new one takes over its cell.
+    #[inline(always)]
+    pub fn set_text(&mut self, place: Place, text: Text) {
+        let old = self.arena.slots.get(place.0 as usize).map_or(Value::EMPTY, Slot::peek);
+        // Nothing may panic while the text is in hand, or it would be kept in memory for unwinding.
+        match self.objects.reuse_text(old) {
+            Some(old) => drop(mem::replace(old, text)),
+            None => {
+                let text = self.alloc(Object::Text(text));
+                self.set(place, text);
+            }
         }
     }
 
@@ -159,11 +226,10 @@ impl Heap {
 
     /// A write to a shared register is seen by all that share it.
     fn overwrite(&mut self, place: Place, new: Slot) {
-        let old = self[place].peek();
-        let shared = old.cell().filter(|_| old.kind() == Kind::Shared);
-        let old = match shared.and_then(|id| self.held(id)) {
-            Some(held) => mem::replace(held, new),
-            None => mem::replace(&mut self[place], new),
+        let slot = &mut self[place];
+        let old = match slot.peek().cell().filter(|_| slot.peek().kind() == Kind::Shared) {
+            None => mem::replace(slot, new),
+            Some(shared) => self.held(shared).map_or(Slot::EMPTY, |held| mem::replace(held, new)),
         };
         self.free(old);
     }
@@ -190,13 +256,13 @@ impl Index<Place> for Heap {
 
     #[inline(always)]
     fn index(&self, place: Place) -> &Slot {
-        &self.arena.slots[place.0]
+        &self.arena.slots[place.0 as usize]
     }
 }
 
 impl IndexMut<Place> for Heap {
     #[inline(always)]
     fn index_mut(&mut self, place: Place) -> &mut Slot {
-        &mut self.arena.slots[place.0]
+        &mut self.arena.slots[place.0 as usize]
     }
 }

@@ -21,7 +21,7 @@ impl Cpu<'_, '_> {
 
     pub(super) fn make_bits(&mut self, target: &Operand, source: &Operand) -> Result<()> {
         match source.form.symbol() {
-            Some(digits) => self.assign(target, |cpu| cpu.literal(Op::Bits, digits)),
+            Some(digits) => self.assign_bits(target, |cpu| cpu.literal(Op::Bits, digits)),
             None => self.assign_bits(target, |cpu| Bits::zeros(cpu.unsigned(source)?)),
         }
     }
@@ -30,7 +30,6 @@ impl Cpu<'_, '_> {
         self.assign_bits(target, |cpu| cpu.unsigned(source).map(Bits::of_integer))
     }
 
-    #[inline(never)]
     pub(super) fn integer_of_bits(&mut self, target: &Operand, source: &Operand) -> Result<()> {
         self.assign(target, |cpu| Ok(cpu.object::<Bits>(source)?.low_word() as i64))
     }
@@ -49,7 +48,6 @@ impl Cpu<'_, '_> {
         })
     }
 
-    #[inline(never)]
     pub(super) fn get_bit(&mut self, [target, bits, index, _]: &Operands) -> Result<()> {
         self.assign(target, |cpu| {
             let (bits, index) = (cpu.expect::<Bits>(bits)?, cpu.scalar(index)?);
@@ -57,7 +55,6 @@ impl Cpu<'_, '_> {
         })
     }
 
-    #[inline(never)]
     pub(super) fn set_bit(&mut self, [bits, index, value, _]: &Operands) -> Result<()> {
         let (bits, index) = (self.expect::<Bits>(bits)?, self.scalar(index)?);
         let value = match value.form {
@@ -67,7 +64,6 @@ impl Cpu<'_, '_> {
         self.machine.heap.view_mut::<Bits>(bits)?.set_bit(index, value)
     }
 
-    #[inline(never)]
     pub(super) fn shift(
         &mut self,
         [target, bits, distance, _]: &Operands,
@@ -86,7 +82,6 @@ impl Cpu<'_, '_> {
         Ok(())
     }
 
-    #[inline(never)]
     pub(super) fn rotate(
         &mut self,
         bits: &Operand,
@@ -98,7 +93,6 @@ impl Cpu<'_, '_> {
     }
 
     /// An increment or a decrement, in place.
-    #[inline(never)]
     pub(super) fn count_bits(
         &mut self,
         counter: &Operand,

@@ -16,7 +16,6 @@ use crate::machine::value::{FunctionName, Slot};
 use crate::symbol::Symbol;
 
 impl Cpu<'_, '_> {
-    #[inline(always)]
     pub(super) fn open_frame(&mut self, size: u16) -> Result<()> {
         let pending = &mut self.process.stack.pending_frame;
         if pending.is_some() {
@@ -26,7 +25,6 @@ impl Cpu<'_, '_> {
         Ok(())
     }
 
-    #[inline(always)]
     pub(super) fn allocate(&mut self, size: u16) {
         let (heap, frame) = (&mut self.machine.heap, &mut self.process.stack.frame);
         heap.release(frame.locals);
@@ -60,7 +58,6 @@ impl Cpu<'_, '_> {
         }
     }
 
-    #[inline(never)]
     fn callee_in_register(&mut self, callee: &Operand) -> Result<(Symbol, Option<Registers>)> {
         let (value, heap) = (self.read(callee)?, &self.machine.heap);
         match (value.get(), value.cell().and_then(|id| Closure::of(&heap[id]))) {
@@ -83,12 +80,7 @@ impl Cpu<'_, '_> {
 
     #[inline(always)]
     fn check_depth(&self, name: Symbol) -> Result<()> {
-        // The first frame of a process does not count.
-        if self.process.stack.frames() <= MAX_CALL_DEPTH {
-            Ok(())
-        } else {
-            Err(self.too_deep(name))
-        }
+        if self.process.stack.has_room() { Ok(()) } else { Err(self.too_deep(name)) }
     }
 
     #[cold]
@@ -97,7 +89,6 @@ impl Cpu<'_, '_> {
         fault::plain(format!("stack size ({MAX_CALL_DEPTH}) exceeded with call to '{name}'"))
     }
 
-    #[inline(always)]
     pub(super) fn call(&mut self, target: &Operand, callee: &Operand) -> Step {
         let result = self.place_or_void(target)?;
         if target.form.register().is_some_and(|target| target.set == Set::Arguments) {
@@ -113,12 +104,10 @@ impl Cpu<'_, '_> {
         let call = Call { function, arguments: self.take_arguments()? };
         let locals = closure.map_or(Registers::NONE, |set| self.machine.heap.retain(set));
         let stack = &mut self.process.stack;
-        let caller = mem::replace(&mut stack.frame, Frame { locals, result, ..Frame::new(call) });
-        stack.callers.push(caller);
+        stack.push(Frame { locals, result, ..Frame::new(call) }, stack.frame.next);
         Ok(())
     }
 
-    #[inline(never)]
     pub(super) fn tail_call(&mut self, callee: &Operand) -> Step {
         let (name, closure) = self.callee(callee)?;
         let function = self.function(name, "tail call to")?;
@@ -127,7 +116,6 @@ impl Cpu<'_, '_> {
         self.exit(self.process.stack.callers.len(), Exit::TailCall(call, locals))
     }
 
-    #[inline(never)]
     pub(super) fn defer(&mut self, callee: &Operand) -> Result<()> {
         let (name, None) = self.callee(callee)? else {
             return Err(fault::plain("cannot defer a closure"));
@@ -140,7 +128,6 @@ impl Cpu<'_, '_> {
         Ok(())
     }
 
-    #[inline(always)]
     pub(super) fn return_from_call(&mut self) -> Step {
         let stack = &self.process.stack;
         let mut result = Slot::EMPTY;
@@ -152,14 +139,7 @@ impl Cpu<'_, '_> {
                 return Err(fault::plain(message).into());
             }
         }
-        let stack = &mut self.process.stack;
-        let depth = stack.callers.len();
-        if stack.deferred.last().is_none_or(|&(made_at, _)| made_at < depth)
-            && let Some(caller) = stack.callers.pop()
-        {
-            return Ok(self.return_to(caller, result)?);
-        }
-        self.exit(depth, Exit::Return(result))
+        self.exit(self.process.stack.callers.len(), Exit::Return(result))
     }
 
     #[inline(always)]
@@ -168,20 +148,8 @@ impl Cpu<'_, '_> {
         place.map_or(Slot::EMPTY, |place| self.machine.heap[place].take())
     }
 
-    /// Ends the running frame, whose caller has been popped.
-    #[inline(always)]
-    fn return_to(&mut self, caller: Frame, result: Slot) -> Result<()> {
-        let stack = &mut self.process.stack;
-        let frame = mem::replace(&mut stack.frame, caller);
-        leave_blocks(stack, stack.callers.len() + 1);
-        let target = frame.result;
-        frame.free(&mut self.machine.heap);
-        self.deliver(target, result)
-    }
-
     /// Runs the deferred calls of the frames from `depth` up, latest first, and then takes the
     /// exit.
-    #[inline(never)]
     pub(super) fn exit(&mut self, mut depth: usize, mut exit: Exit) -> Step {
         loop {
             let (process, heap) = (&mut *self.process, &mut self.machine.heap);
@@ -193,8 +161,8 @@ impl Cpu<'_, '_> {
             }
             match exit {
                 Exit::Return(result) => {
-                    if let Some(caller) = stack.callers.pop() {
-                        return Ok(self.return_to(caller, result)?);
+                    if let Some(target) = stack.pop(heap) {
+                        return Ok(self.deliver(target, result)?);
                     }
                     let Some(below) = process.suspended.pop() else {
                         let result = self.take_result();
@@ -205,7 +173,7 @@ impl Cpu<'_, '_> {
                     (depth, exit) = (below.depth, below.exit);
                 }
                 Exit::TailCall(call, locals) => {
-                    leave_blocks(stack, depth);
+                    stack.leave_blocks(depth);
                     let frame = &mut stack.frame;
                     heap.release(mem::replace(&mut frame.parameters, call.arguments));
                     if let Some(locals) = locals {
@@ -245,7 +213,6 @@ impl Cpu<'_, '_> {
     }
 
     /// `capturecopy` and `capturemove`
-    #[inline(never)]
     pub(super) fn capture(
         &mut self,
         [closure, slot, source, _]: &Operands,
@@ -256,7 +223,6 @@ impl Cpu<'_, '_> {
     }
 
     /// `capture`
-    #[inline(never)]
     pub(super) fn capture_shared(&mut self, [closure, slot, source, _]: &Operands) -> Result<()> {
         let (slot, place) = (self.closure_register(closure, slot)?, self.place(source)?);
         self.read(source)?;
@@ -266,10 +232,4 @@ impl Cpu<'_, '_> {
         heap.free(old);
         Ok(())
     }
-}
-
-/// Forgets the blocks of a frame that ends inside them.
-#[inline(always)]
-fn leave_blocks(stack: &mut Stack, depth: usize) {
-    while stack.blocks.pop_if(|block| block.depth >= depth).is_some() {}
 }

@@ -1,17 +1,18 @@
 //! The instructions on vectors and structs.
 
+use std::mem;
+
 use crate::ir::{Register, Set};
 use crate::isa::Tag;
 use crate::machine::code::{Operand, Operands};
 use crate::machine::fault::{self, Fault, Result};
 use crate::machine::interpreter::Cpu;
-use crate::machine::object::{FIELD_WEIGHT, Object, Struct, Variant, Vector};
-use crate::machine::value::{Atom, Slot, Value};
+use crate::machine::object::{Object, Struct, Variant, Vector};
+use crate::machine::value::{Atom, SentPointer, Slot, Value};
 use crate::semantics::index::{self, DEFAULT_INSERT, DEFAULT_POP};
 
 impl Cpu<'_, '_> {
     /// `vlen` and `textlength`
-    #[inline(never)]
     pub(super) fn length<T: Variant>(
         &mut self,
         target: &Operand,
@@ -22,7 +23,6 @@ impl Cpu<'_, '_> {
     }
 
     /// `vector`
-    #[inline(never)]
     pub(super) fn pack(&mut self, [target, first, count, _]: &Operands) -> Result<()> {
         let (target, first, count) = (target.register()?, first.register()?, count.count()?);
         let range = usize::from(first.index)..usize::from(first.index) + usize::from(count);
@@ -74,13 +74,11 @@ impl Cpu<'_, '_> {
         Ok(())
     }
 
-    #[inline(never)]
     pub(super) fn push(&mut self, vector: &Operand, value: &Operand) -> Result<()> {
         let (vector, element) = (self.expect::<Vector>(vector)?, self.take_or_copy(value)?);
         self.grow(vector, |elements| elements.push_back(element))
     }
 
-    #[inline(never)]
     pub(super) fn insert(&mut self, [vector, value, index, _]: &Operands) -> Result<()> {
         let ((vector, length), element) = (self.vector(vector)?, self.take_or_copy(value)?);
         let index = self.index_or(index, DEFAULT_INSERT);
@@ -93,7 +91,6 @@ impl Cpu<'_, '_> {
         }
     }
 
-    #[inline(never)]
     pub(super) fn pop(&mut self, [target, vector, index, _]: &Operands) -> Result<()> {
         let (target, (vector, length)) = (self.place_or_void(target)?, self.vector(vector)?);
         let position = index::element(self.index_or(index, DEFAULT_POP)?, length)?;
@@ -103,18 +100,21 @@ impl Cpu<'_, '_> {
         self.deliver(target, element.unwrap_or_default())
     }
 
-    #[inline(never)]
+    /// A pointer to an element or a field, which has expired already if that is empty.
+    fn point_into<T: Variant>(
+        &mut self,
+        container: Value,
+        slot: impl Fn(&mut T) -> Option<&mut Slot>,
+    ) -> Slot {
+        let pointer = container.cell().and_then(|id| self.machine.heap.point_into(id, slot));
+        pointer.map_or(SentPointer { maker: self.process.identity.pid }.into(), Slot::from)
+    }
+
     pub(super) fn point_at_element(&mut self, [target, vector, index, _]: &Operands) -> Result<()> {
         self.assign(target, |cpu| {
             let (vector, length) = cpu.vector(vector)?;
             let position = index::element(cpu.scalar(index)?, length)?;
-            let heap = &mut cpu.machine.heap;
-            let element = heap.view::<Vector>(vector)?[position].peek();
-            let (pointer, pinned) = heap.pointer_to(element, cpu.process.identity.pid);
-            if let Some(pinned) = pinned {
-                heap.view_mut::<Vector>(vector)?[position] = pinned;
-            }
-            Ok(pointer)
+            Ok(cpu.point_into(vector, |elements: &mut Vector| elements.get_mut(position)))
         })
     }
 
@@ -129,47 +129,43 @@ impl Cpu<'_, '_> {
         fault::tagged(Tag::InvalidFieldAccess, format!("invalid field access: '{key}'"))
     }
 
-    #[inline(never)]
     pub(super) fn set_field(&mut self, [fields, key, value, _]: &Operands) -> Result<()> {
         let ((fields, key), value) = (self.field(fields, key)?, self.take_or_copy(value)?);
         let heap = &mut self.machine.heap;
-        match heap.view_mut::<Struct>(fields)?.insert(key, value) {
-            Some(old) => heap.free(old),
-            None => heap.meter.add(FIELD_WEIGHT),
+        let fields = heap.view_mut::<Struct>(fields)?;
+        if let Some(field) = fields.position(key).and_then(|position| fields.at(position)) {
+            let old = mem::replace(field, value);
+            heap.free(old);
+        } else {
+            let weight = fields.weight();
+            fields.add(key, value);
+            let growth = fields.weight() - weight;
+            heap.meter.add(growth);
         }
         Ok(())
     }
 
-    #[inline(never)]
     pub(super) fn remove_field(&mut self, [target, fields, key, _]: &Operands) -> Result<()> {
         let (target, (fields, key)) = (self.place_or_void(target)?, self.field(fields, key)?);
-        let value = self.machine.heap.view_mut::<Struct>(fields)?.remove(&key);
+        let value = self.machine.heap.view_mut::<Struct>(fields)?.remove(key);
         let value = value.ok_or_else(|| self.no_field(key))?;
-        self.machine.heap.meter.subtract(FIELD_WEIGHT);
         self.deliver(target, value)
     }
 
-    #[inline(never)]
     pub(super) fn point_at_field(&mut self, [target, fields, key, _]: &Operands) -> Result<()> {
         let (target, (fields, key)) = (self.place_or_void(target)?, self.field(fields, key)?);
         let Some(target) = target else { return Ok(()) };
-        let heap = &mut self.machine.heap;
-        let Some(field) = heap.view::<Struct>(fields)?.get(&key).map(Slot::peek) else {
-            return Err(self.no_field(key));
-        };
-        let (pointer, pinned) = heap.pointer_to(field, self.process.identity.pid);
-        if let Some(pinned) = pinned
-            && let Some(field) = heap.view_mut::<Struct>(fields)?.get_mut(&key)
-        {
-            *field = pinned;
-        }
-        heap.set(target, pointer);
+        let position = self.machine.heap.view::<Struct>(fields)?.position(key);
+        let position = position.ok_or_else(|| self.no_field(key))?;
+        let pointer = self.point_into(fields, |fields: &mut Struct| fields.at(position));
+        self.machine.heap.set(target, pointer);
         Ok(())
     }
 
     pub(super) fn keys(&mut self, target: &Operand, fields: &Operand) -> Result<()> {
         self.assign_object(target, |cpu| {
-            let mut keys: Vec<_> = cpu.object::<Struct>(fields)?.keys().copied().collect();
+            let mut keys: Vec<_> =
+                cpu.object::<Struct>(fields)?.iter().map(|(key, _)| key).collect();
             keys.sort_unstable_by_key(|key| &cpu.machine.program.module.symbols[key.0]);
             Ok(Object::Vector(keys.into_iter().map(Slot::from).collect()))
         })

@@ -200,8 +200,8 @@ impl Cpu<'_, '_> {
         if message.is_empty() {
             return Err(fault::tagged(Tag::EmptyException, "exception has no value"));
         }
-        let message = heap.alloc(text(message, &heap.meter)?);
-        heap.set(target, message);
+        let message = text(message, &heap.meter)?;
+        heap.set_text(target, message);
         Ok(())
     }
 }

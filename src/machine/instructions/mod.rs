@@ -1,7 +1,4 @@
 //! What each instruction does.
-//!
-//! The instructions that loops and calls are made of are inlined into [`Cpu::execute`], each with a
-//! short path for local registers. The others are ordinary calls.
 
 mod bit_strings;
 mod calls;
@@ -17,8 +14,8 @@ use super::bits::Operation::{
     Addition, Decrement, Division, Increment, Multiplication, Subtraction,
 };
 use super::bits::Overflow::{Saturate, Throw, Wrap};
-use super::code::{Instruction, Operand};
-use super::fault::{self, Fault, Result};
+use super::code::{Operand, Operands};
+use super::fault::{self, Result};
 use super::interpreter::{Cpu, End, Event, Step, Trap, Wait};
 use super::object::{Bytes, Object, Struct, Vector};
 use super::text::Text;
@@ -26,154 +23,181 @@ use super::value::{Atom, FunctionName, Pid, Slot};
 use crate::isa::Op;
 use crate::semantics::{self, Arithmetic, Comparison};
 
-impl Cpu<'_, '_> {
-    /// Runs an instruction. The match has no wildcard, so an instruction that is added to the table
-    /// needs an arm here before the crate builds.
-    #[inline(always)]
-    pub(super) fn execute(&mut self, instruction: &Instruction) -> Step {
-        let operands @ [first, second, third, _] = &instruction.operands;
-        let Some(op) = instruction.op else {
-            // The report is to point here, and not at the start of the next body.
-            self.process.stack.frame.next -= 1;
-            return Err(fault::plain("execution ran off the end of a body").into());
-        };
+/// The step of one instruction, which is given its operands.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Handler {
+    /// It can only succeed or raise an exception.
+    Plain(fn(&mut Cpu<'_, '_>, &Operands) -> Result<()>),
+    /// It can also need the scheduler, or end the run.
+    Trapping(fn(&mut Cpu<'_, '_>, &Operands) -> Step),
+}
+
+impl Handler {
+    /// What follows the last instruction of each body.
+    pub const END: Self = Self::Plain(|cpu, _| {
+        // The report is to name this body, and not the next.
+        cpu.process.stack.frame.next -= 1;
+        Err(fault::plain("execution ran off the end of a body"))
+    });
+
+    /// The match has no wildcard, so an instruction that is added to the table needs an arm here
+    /// before the crate builds. `a`, `b` and `c` are the operands in order.
+    pub fn of(op: Op) -> Self {
+        use Handler::{Plain, Trapping};
         match op {
-            Op::Nop => {}
-            Op::Izero => self.assign(first, |_| Ok(0_i64))?,
-            Op::Integer => self.assign(first, |_| second.integer())?,
-            Op::Float => self.assign(first, |_| second.float())?,
-            Op::Iinc => self.count(first, 1)?,
-            Op::Idec => self.count(first, -1)?,
-            Op::Itof => self.assign(first, |cpu| cpu.scalar(second).map(semantics::itof))?,
-            Op::Ftoi => self.assign(first, |cpu| cpu.scalar(second).map(semantics::ftoi))?,
-            Op::Stoi => self.parse(first, second, semantics::stoi)?,
-            Op::Stof => self.parse(first, second, semantics::stof)?,
-            Op::Add => self.calculate(operands, Arithmetic::Add)?,
-            Op::Sub => self.calculate(operands, Arithmetic::Subtract)?,
-            Op::Mul => self.calculate(operands, Arithmetic::Multiply)?,
-            Op::Div => self.calculate(operands, Arithmetic::Divide)?,
-            Op::Lt => self.compare(operands, Comparison::Less)?,
-            Op::Lte => self.compare(operands, Comparison::LessOrEqual)?,
-            Op::Gt => self.compare(operands, Comparison::Greater)?,
-            Op::Gte => self.compare(operands, Comparison::GreaterOrEqual)?,
-            Op::Eq => self.compare(operands, Comparison::Equal)?,
-            Op::Not => self.assign(first, |cpu| Ok(!cpu.truth(second)?))?,
-            Op::And => self.assign(first, |cpu| Ok(cpu.truth(second)? & cpu.truth(third)?))?,
-            Op::Or => self.assign(first, |cpu| Ok(cpu.truth(second)? | cpu.truth(third)?))?,
-            Op::Atom => self.assign(first, |_| second.literal().map(Atom))?,
-            Op::Atomeq => self.equal_scalars::<Atom>(operands)?,
-
-            Op::Move => self.move_value(first, second)?,
-            Op::Copy => self.copy_value(first, second)?,
-            Op::Swap => self.swap(first, second)?,
-            Op::Delete => self.delete(first)?,
-            Op::Isnull => self.is_null(first, second)?,
-            Op::Ptr => self.point_at(first, second)?,
-            Op::Ptrlive => self.is_live(first, second)?,
-
-            Op::String => self.assign(first, |cpu| cpu.literal(op, second.literal()?))?,
-            Op::Streq => self.equal_objects::<Bytes>(operands)?,
-            Op::Text => self.make_text(first, second)?,
-            Op::Texteq => self.equal_objects::<Text>(operands)?,
-            Op::Textat => self.character(operands)?,
-            Op::Textsub => self.subtext(operands)?,
-            Op::Textlength => self.length(first, second, Text::len)?,
-            Op::Textcommonprefix => self.common_length(operands, Text::common_prefix)?,
-            Op::Textcommonsuffix => self.common_length(operands, Text::common_suffix)?,
-            Op::Textconcat => self.concatenate(operands)?,
-
-            Op::Vector => self.pack(operands)?,
-            Op::Vinsert => self.insert(operands)?,
-            Op::Vpush => self.push(first, second)?,
-            Op::Vpop => self.pop(operands)?,
-            Op::Vat => self.point_at_element(operands)?,
-            Op::Vlen => self.length(first, second, Vector::len)?,
-            Op::Struct => self.assign_object(first, |_| Ok(Object::Struct(Struct::default())))?,
-            Op::Structinsert => self.set_field(operands)?,
-            Op::Structremove => self.remove_field(operands)?,
-            Op::Structat => self.point_at_field(operands)?,
-            Op::Structkeys => self.keys(first, second)?,
-
-            Op::Bits => self.make_bits(first, second)?,
-            Op::BitsOfInteger => self.bits_of_integer(first, second)?,
-            Op::IntegerOfBits => self.integer_of_bits(first, second)?,
-            Op::Bitnot => self.invert(first, second)?,
-            Op::Bitand => self.bitwise(operands, |left, right| left & right)?,
-            Op::Bitor => self.bitwise(operands, |left, right| left | right)?,
-            Op::Bitxor => self.bitwise(operands, |left, right| left ^ right)?,
-            Op::Bitat => self.get_bit(operands)?,
-            Op::Bitset => self.set_bit(operands)?,
-            Op::Shl => self.shift(operands, Left, false)?,
-            Op::Shr => self.shift(operands, Right, false)?,
-            Op::Ashl => self.shift(operands, Left, true)?,
-            Op::Ashr => self.shift(operands, Right, true)?,
-            Op::Rol => self.rotate(first, second, Left)?,
-            Op::Ror => self.rotate(first, second, Right)?,
-            Op::Wrapincrement => self.count_bits(first, Increment, Wrap)?,
-            Op::Wrapdecrement => self.count_bits(first, Decrement, Wrap)?,
-            Op::Wrapadd => self.calculate_bits(operands, Addition, Wrap)?,
-            Op::Wrapsub => self.calculate_bits(operands, Subtraction, Wrap)?,
-            Op::Wrapmul => self.calculate_bits(operands, Multiplication, Wrap)?,
-            Op::Wrapdiv => self.calculate_bits(operands, Division, Wrap)?,
-            Op::Checkedsincrement => self.count_bits(first, Increment, Throw)?,
-            Op::Checkedsdecrement => self.count_bits(first, Decrement, Throw)?,
-            Op::Checkedsadd => self.calculate_bits(operands, Addition, Throw)?,
-            Op::Checkedssub => self.calculate_bits(operands, Subtraction, Throw)?,
-            Op::Checkedsmul => self.calculate_bits(operands, Multiplication, Throw)?,
-            Op::Checkedsdiv => self.calculate_bits(operands, Division, Throw)?,
-            Op::Saturatingsincrement => self.count_bits(first, Increment, Saturate)?,
-            Op::Saturatingsdecrement => self.count_bits(first, Decrement, Saturate)?,
-            Op::Saturatingsadd => self.calculate_bits(operands, Addition, Saturate)?,
-            Op::Saturatingssub => self.calculate_bits(operands, Subtraction, Saturate)?,
-            Op::Saturatingsmul => self.calculate_bits(operands, Multiplication, Saturate)?,
-            Op::Saturatingsdiv => self.calculate_bits(operands, Division, Saturate)?,
-
-            Op::Jump => self.jump(first)?,
-            Op::If => {
-                let destination = if self.truth(first)? { second } else { third };
-                self.jump(destination)?;
+            Op::Nop => Plain(|_, _| Ok(())),
+            Op::Izero => Plain(|cpu, [a, ..]| cpu.assign(a, |_| Ok(0_i64))),
+            Op::Integer => Plain(|cpu, [a, b, ..]| cpu.assign(a, |_| b.integer())),
+            Op::Float => Plain(|cpu, [a, b, ..]| cpu.assign(a, |_| b.float())),
+            Op::Iinc => Plain(|cpu, [a, ..]| cpu.count(a, 1)),
+            Op::Idec => Plain(|cpu, [a, ..]| cpu.count(a, -1)),
+            Op::Itof => {
+                Plain(|cpu, [a, b, ..]| cpu.assign(a, |cpu| cpu.scalar(b).map(semantics::itof)))
             }
-            Op::Function => self.assign(first, |_| second.name().map(FunctionName))?,
-            Op::Closure => self.new_closure(first, second.name()?)?,
-            Op::Capture => self.capture_shared(operands)?,
-            Op::Capturecopy => self.capture(operands, Self::copy_of)?,
-            Op::Capturemove => self.capture(operands, Self::take)?,
-            Op::Frame => self.open_frame(first.count()?)?,
-            Op::AllocateRegisters => self.allocate(first.register()?.index),
-            Op::Call => self.call(first, second)?,
-            Op::Tailcall => self.tail_call(first)?,
-            Op::Defer => self.defer(first)?,
-            Op::Return => self.return_from_call()?,
-
-            Op::Try => self.open_try()?,
-            Op::Catch => self.add_handler(first.literal()?, second.name()?)?,
-            Op::Enter => self.enter(first.name()?)?,
-            Op::Leave => self.leave()?,
-            Op::Throw => return Err(self.throw(first)?),
-            Op::Draw => self.draw(first)?,
-            Op::Exception => self.new_exception(operands)?,
-            Op::ExceptionTag => self.tag_of(first, second)?,
-            Op::ExceptionValue => self.unwrap(first, second)?,
-
-            Op::Process => self.spawn(first, second)?,
-            Op::SelfPid => self.assign(first, |cpu| Ok(cpu.process.identity.pid))?,
-            Op::Pideq => self.equal_scalars::<Pid>(operands)?,
-            Op::Send => self.send(first, second)?,
-            Op::Receive => self.wait(first, second, |_| Ok(Wait::Message))?,
-            Op::Join => self.wait(first, third, |cpu| cpu.scalar(second).map(Wait::End))?,
-            Op::Watchdog => self.set_watchdog(first.name()?)?,
-            Op::Halt => return Err(Trap::Event(Event::Ended(End::Returned(Slot::EMPTY)))),
-
-            Op::Print => self.print(first, "\n")?,
-            Op::Echo => self.print(first, "")?,
-            Op::IoRead => self.request_read(operands)?,
-            Op::IoWrite => self.request_write(operands)?,
-            Op::IoClose => self.request_close(first, second)?,
-            Op::IoWait => {
-                self.wait(first, third, |cpu| cpu.object(second).cloned().map(Wait::Request))?;
+            Op::Ftoi => {
+                Plain(|cpu, [a, b, ..]| cpu.assign(a, |cpu| cpu.scalar(b).map(semantics::ftoi)))
             }
-            Op::IoCancel => self.cancel(first)?,
-            Op::Import => self.import(first.name()?)?,
+            Op::Stoi => Plain(|cpu, [a, b, ..]| cpu.parse(a, b, semantics::stoi)),
+            Op::Stof => Plain(|cpu, [a, b, ..]| cpu.parse(a, b, semantics::stof)),
+            Op::Add => Plain(|cpu, all| cpu.calculate(all, Arithmetic::Add)),
+            Op::Sub => Plain(|cpu, all| cpu.calculate(all, Arithmetic::Subtract)),
+            Op::Mul => Plain(|cpu, all| cpu.calculate(all, Arithmetic::Multiply)),
+            Op::Div => Plain(|cpu, all| cpu.calculate(all, Arithmetic::Divide)),
+            Op::Lt => Plain(|cpu, all| cpu.compare(all, Comparison::Less)),
+            Op::Lte => Plain(|cpu, all| cpu.compare(all, Comparison::LessOrEqual)),
+            Op::Gt => Plain(|cpu, all| cpu.compare(all, Comparison::Greater)),
+            Op::Gte => Plain(|cpu, all| cpu.compare(all, Comparison::GreaterOrEqual)),
+            Op::Eq => Plain(|cpu, all| cpu.compare(all, Comparison::Equal)),
+            Op::Not => Plain(|cpu, [a, b, ..]| cpu.assign(a, |cpu| Ok(!cpu.truth(b)?))),
+            Op::And => {
+                Plain(|cpu, [a, b, c, ..]| cpu.assign(a, |cpu| Ok(cpu.truth(b)? & cpu.truth(c)?)))
+            }
+            Op::Or => {
+                Plain(|cpu, [a, b, c, ..]| cpu.assign(a, |cpu| Ok(cpu.truth(b)? | cpu.truth(c)?)))
+            }
+            Op::Atom => Plain(|cpu, [a, b, ..]| cpu.assign(a, |_| b.literal().map(Atom))),
+            Op::Atomeq => Plain(|cpu, all| cpu.equal_scalars::<Atom>(all)),
+
+            Op::Move => Plain(|cpu, [a, b, ..]| cpu.move_value(a, b)),
+            Op::Copy => Plain(|cpu, [a, b, ..]| cpu.copy_value(a, b)),
+            Op::Swap => Plain(|cpu, [a, b, ..]| cpu.swap(a, b)),
+            Op::Delete => Plain(|cpu, [a, ..]| cpu.delete(a)),
+            Op::Isnull => Plain(|cpu, [a, b, ..]| cpu.is_null(a, b)),
+            Op::Ptr => Plain(|cpu, [a, b, ..]| cpu.point_at(a, b)),
+            Op::Ptrlive => Plain(|cpu, [a, b, ..]| cpu.is_live(a, b)),
+
+            Op::String => Plain(|cpu, [a, b, ..]| cpu.make_string(a, b.literal()?)),
+            Op::Streq => Plain(|cpu, all| cpu.equal_objects::<Bytes>(all)),
+            Op::Text => Plain(|cpu, [a, b, ..]| cpu.make_text(a, b)),
+            Op::Texteq => Plain(|cpu, all| cpu.equal_objects::<Text>(all)),
+            Op::Textat => Plain(|cpu, all| cpu.character(all)),
+            Op::Textsub => Plain(|cpu, all| cpu.subtext(all)),
+            Op::Textlength => Plain(|cpu, [a, b, ..]| cpu.length(a, b, Text::len)),
+            Op::Textcommonprefix => Plain(|cpu, all| cpu.common_length(all, Text::common_prefix)),
+            Op::Textcommonsuffix => Plain(|cpu, all| cpu.common_length(all, Text::common_suffix)),
+            Op::Textconcat => Plain(|cpu, all| cpu.concatenate(all)),
+
+            Op::Vector => Plain(|cpu, all| cpu.pack(all)),
+            Op::Vinsert => Plain(|cpu, all| cpu.insert(all)),
+            Op::Vpush => Plain(|cpu, [a, b, ..]| cpu.push(a, b)),
+            Op::Vpop => Plain(|cpu, all| cpu.pop(all)),
+            Op::Vat => Plain(|cpu, all| cpu.point_at_element(all)),
+            Op::Vlen => Plain(|cpu, [a, b, ..]| cpu.length(a, b, Vector::len)),
+            Op::Struct => {
+                Plain(|cpu, [a, ..]| cpu.assign_object(a, |_| Ok(Object::Struct(Struct::new()))))
+            }
+            Op::Structinsert => Plain(|cpu, all| cpu.set_field(all)),
+            Op::Structremove => Plain(|cpu, all| cpu.remove_field(all)),
+            Op::Structat => Plain(|cpu, all| cpu.point_at_field(all)),
+            Op::Structkeys => Plain(|cpu, [a, b, ..]| cpu.keys(a, b)),
+
+            Op::Bits => Plain(|cpu, [a, b, ..]| cpu.make_bits(a, b)),
+            Op::BitsOfInteger => Plain(|cpu, [a, b, ..]| cpu.bits_of_integer(a, b)),
+            Op::IntegerOfBits => Plain(|cpu, [a, b, ..]| cpu.integer_of_bits(a, b)),
+            Op::Bitnot => Plain(|cpu, [a, b, ..]| cpu.invert(a, b)),
+            Op::Bitand => Plain(|cpu, all| cpu.bitwise(all, |left, right| left & right)),
+            Op::Bitor => Plain(|cpu, all| cpu.bitwise(all, |left, right| left | right)),
+            Op::Bitxor => Plain(|cpu, all| cpu.bitwise(all, |left, right| left ^ right)),
+            Op::Bitat => Plain(|cpu, all| cpu.get_bit(all)),
+            Op::Bitset => Plain(|cpu, all| cpu.set_bit(all)),
+            Op::Shl => Plain(|cpu, all| cpu.shift(all, Left, false)),
+            Op::Shr => Plain(|cpu, all| cpu.shift(all, Right, false)),
+            Op::Ashl => Plain(|cpu, all| cpu.shift(all, Left, true)),
+            Op::Ashr => Plain(|cpu, all| cpu.shift(all, Right, true)),
+            Op::Rol => Plain(|cpu, [a, b, ..]| cpu.rotate(a, b, Left)),
+            Op::Ror => Plain(|cpu, [a, b, ..]| cpu.rotate(a, b, Right)),
+            Op::Wrapincrement => Plain(|cpu, [a, ..]| cpu.count_bits(a, Increment, Wrap)),
+            Op::Wrapdecrement => Plain(|cpu, [a, ..]| cpu.count_bits(a, Decrement, Wrap)),
+            Op::Wrapadd => Plain(|cpu, all| cpu.calculate_bits(all, Addition, Wrap)),
+            Op::Wrapsub => Plain(|cpu, all| cpu.calculate_bits(all, Subtraction, Wrap)),
+            Op::Wrapmul => Plain(|cpu, all| cpu.calculate_bits(all, Multiplication, Wrap)),
+            Op::Wrapdiv => Plain(|cpu, all| cpu.calculate_bits(all, Division, Wrap)),
+            Op::Checkedsincrement => Plain(|cpu, [a, ..]| cpu.count_bits(a, Increment, Throw)),
+            Op::Checkedsdecrement => Plain(|cpu, [a, ..]| cpu.count_bits(a, Decrement, Throw)),
+            Op::Checkedsadd => Plain(|cpu, all| cpu.calculate_bits(all, Addition, Throw)),
+            Op::Checkedssub => Plain(|cpu, all| cpu.calculate_bits(all, Subtraction, Throw)),
+            Op::Checkedsmul => Plain(|cpu, all| cpu.calculate_bits(all, Multiplication, Throw)),
+            Op::Checkedsdiv => Plain(|cpu, all| cpu.calculate_bits(all, Division, Throw)),
+            Op::Saturatingsincrement => {
+                Plain(|cpu, [a, ..]| cpu.count_bits(a, Increment, Saturate))
+            }
+            Op::Saturatingsdecrement => {
+                Plain(|cpu, [a, ..]| cpu.count_bits(a, Decrement, Saturate))
+            }
+            Op::Saturatingsadd => Plain(|cpu, all| cpu.calculate_bits(all, Addition, Saturate)),
+            Op::Saturatingssub => Plain(|cpu, all| cpu.calculate_bits(all, Subtraction, Saturate)),
+            Op::Saturatingsmul => {
+                Plain(|cpu, all| cpu.calculate_bits(all, Multiplication, Saturate))
+            }
+            Op::Saturatingsdiv => Plain(|cpu, all| cpu.calculate_bits(all, Division, Saturate)),
+
+            Op::Jump => Plain(|cpu, [a, ..]| cpu.jump(a)),
+            Op::If => Plain(|cpu, all| cpu.branch(all)),
+            Op::Function => Plain(|cpu, [a, b, ..]| cpu.assign(a, |_| b.name().map(FunctionName))),
+            Op::Closure => Plain(|cpu, [a, b, ..]| cpu.new_closure(a, b.name()?)),
+            Op::Capture => Plain(|cpu, all| cpu.capture_shared(all)),
+            Op::Capturecopy => Plain(|cpu, all| cpu.capture(all, Cpu::copy_of)),
+            Op::Capturemove => Plain(|cpu, all| cpu.capture(all, Cpu::take)),
+            Op::Frame => Plain(|cpu, [a, ..]| cpu.open_frame(a.count()?)),
+            Op::AllocateRegisters => {
+                Plain(|cpu, [a, ..]| a.register().map(|it| cpu.allocate(it.index)))
+            }
+            Op::Call => Trapping(|cpu, [a, b, ..]| cpu.call(a, b)),
+            Op::Tailcall => Trapping(|cpu, [a, ..]| cpu.tail_call(a)),
+            Op::Defer => Plain(|cpu, [a, ..]| cpu.defer(a)),
+            Op::Return => Trapping(|cpu, _| cpu.return_from_call()),
+
+            Op::Try => Plain(|cpu, _| cpu.open_try()),
+            Op::Catch => Plain(|cpu, [a, b, ..]| cpu.add_handler(a.literal()?, b.name()?)),
+            Op::Enter => Plain(|cpu, [a, ..]| cpu.enter(a.name()?)),
+            Op::Leave => Plain(|cpu, _| cpu.leave()),
+            Op::Throw => Trapping(|cpu, [a, ..]| Err(cpu.throw(a)?)),
+            Op::Draw => Plain(|cpu, [a, ..]| cpu.draw(a)),
+            Op::Exception => Plain(|cpu, all| cpu.new_exception(all)),
+            Op::ExceptionTag => Plain(|cpu, [a, b, ..]| cpu.tag_of(a, b)),
+            Op::ExceptionValue => Plain(|cpu, [a, b, ..]| cpu.unwrap(a, b)),
+
+            Op::Process => Trapping(|cpu, [a, b, ..]| cpu.spawn(a, b)),
+            Op::SelfPid => Plain(|cpu, [a, ..]| cpu.assign(a, |cpu| Ok(cpu.process.identity.pid))),
+            Op::Pideq => Plain(|cpu, all| cpu.equal_scalars::<Pid>(all)),
+            Op::Send => Trapping(|cpu, [a, b, ..]| cpu.send(a, b)),
+            Op::Receive => Trapping(|cpu, [a, b, ..]| cpu.wait(a, b, |_| Ok(Wait::Message))),
+            Op::Join => {
+                Trapping(|cpu, [a, b, c, ..]| cpu.wait(a, c, |cpu| cpu.scalar(b).map(Wait::End)))
+            }
+            Op::Watchdog => Plain(|cpu, [a, ..]| cpu.set_watchdog(a.name()?)),
+            Op::Halt => Trapping(|_, _| Err(Trap::Event(Event::Ended(End::Returned(Slot::EMPTY))))),
+
+            Op::Print => Trapping(|cpu, [a, ..]| cpu.print(a, "\n")),
+            Op::Echo => Trapping(|cpu, [a, ..]| cpu.print(a, "")),
+            Op::IoRead => Plain(|cpu, all| cpu.request_read(all)),
+            Op::IoWrite => Trapping(|cpu, all| cpu.request_write(all)),
+            Op::IoClose => Plain(|cpu, [a, b, ..]| cpu.request_close(a, b)),
+            Op::IoWait => Trapping(|cpu, [a, b, c, ..]| {
+                cpu.wait(a, c, |cpu| cpu.object(b).cloned().map(Wait::Request))
+            }),
+            Op::IoCancel => Plain(|cpu, [a, ..]| cpu.cancel(a)),
+            Op::Import => Trapping(|cpu, [a, ..]| cpu.import(a.name()?)),
 
             // Reserved opcodes, and the instructions of 2017 that were removed.
             Op::Bool
@@ -207,12 +231,17 @@ impl Cpu<'_, '_> {
             | Op::New
             | Op::Msg
             | Op::Insert
-            | Op::Remove => return Err(unrecognised(op).into()),
+            | Op::Remove => Plain(|cpu, _| cpu.refuse()),
         }
-        Ok(())
+    }
+}
+
+impl Cpu<'_, '_> {
+    fn branch(&mut self, [condition, then, otherwise, _]: &Operands) -> Result<()> {
+        let destination = if self.truth(condition)? { then } else { otherwise };
+        self.jump(destination)
     }
 
-    #[inline(always)]
     fn jump(&mut self, destination: &Operand) -> Result<()> {
         let (destination, next) = (destination.target()?, &mut self.process.stack.frame.next);
         if destination + 1 == *next {
@@ -221,9 +250,10 @@ impl Cpu<'_, '_> {
         *next = destination;
         Ok(())
     }
-}
 
-#[cold]
-fn unrecognised(op: Op) -> Fault {
-    fault::plain(format!("unrecognised instruction (byte value {}): {op}", op as u8))
+    fn refuse(&self) -> Result<()> {
+        let address = self.process.stack.frame.next as usize - 1;
+        let op = self.machine.program.code.instructions[address].op.ok_or_else(fault::malformed)?;
+        Err(fault::plain(format!("unrecognised instruction (byte value {}): {op}", op as u8)))
+    }
 }

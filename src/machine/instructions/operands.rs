@@ -90,7 +90,14 @@ impl Cpu<'_, '_> {
     #[inline(always)]
     pub(super) fn read(&mut self, operand: &Operand) -> Result<Value> {
         let value = self.peek(operand);
-        if value.is_resolved() { Ok(value) } else { self.read_any(operand) }
+        if value.is_resolved() { Ok(value) } else { self.read_indirectly(operand) }
+    }
+
+    #[inline(always)]
+    fn read_indirectly(&mut self, operand: &Operand) -> Result<Value> {
+        let (heap, locals) = (&self.machine.heap, self.process.stack.frame.locals);
+        let pointer = locals.place(operand.pointer).and_then(|place| heap[place].peek().get());
+        pointer.and_then(|pointer| heap.pointee(pointer)).map_or_else(|| self.read_any(operand), Ok)
     }
 
     #[inline(never)]
@@ -138,7 +145,7 @@ impl Cpu<'_, '_> {
         if let Some(scalar) = self.peek(operand).get() {
             return Ok(scalar);
         }
-        let value = self.read_any(operand)?;
+        let value = self.read_indirectly(operand)?;
         value.get().ok_or_else(|| self.machine.heap.wrong_type(scalar_name(T::KIND), value))
     }
 
@@ -173,11 +180,7 @@ impl Cpu<'_, '_> {
 
     #[inline(always)]
     pub(super) fn truth(&mut self, operand: &Operand) -> Result<bool> {
-        let local = self.peek(operand);
-        match local.get::<bool>().or(local.get::<i64>().map(|value| value != 0)) {
-            Some(truth) => Ok(truth),
-            None => self.read_any(operand).map(|value| self.machine.heap.is_true(value)),
-        }
+        self.read(operand).map(|value| self.machine.heap.is_true(value))
     }
 
     /// Empties a register, which may be empty already.
@@ -225,7 +228,7 @@ impl Cpu<'_, '_> {
         Ok(())
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn assign_object(
         &mut self,
         target: &Operand,

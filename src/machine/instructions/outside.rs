@@ -14,7 +14,6 @@ use crate::machine::requests::{BAD_DESCRIPTOR, Progress, Request};
 use crate::symbol::Symbol;
 
 impl Cpu<'_, '_> {
-    #[inline(never)]
     pub(super) fn spawn(&mut self, target: &Operand, callee: &Operand) -> Step {
         let target = self.place_or_void(target)?;
         let (name, None) = self.callee(callee)? else {
@@ -34,7 +33,6 @@ impl Cpu<'_, '_> {
         Err(Trap::Event(Event::Spawned(child)))
     }
 
-    #[inline(never)]
     pub(super) fn send(&mut self, process: &Operand, message: &Operand) -> Step {
         let (receiver, contents) = (self.scalar(process)?, self.take(message)?);
         if contents.is_empty() {
@@ -44,7 +42,6 @@ impl Cpu<'_, '_> {
         Err(Trap::Event(Event::Sent(receiver, message)))
     }
 
-    #[inline(never)]
     pub(super) fn wait(
         &mut self,
         target: &Operand,
@@ -55,7 +52,6 @@ impl Cpu<'_, '_> {
         Err(Trap::Event(Event::Waits(wait(self)?, timeout.timeout()?)))
     }
 
-    #[inline(never)]
     pub(super) fn print(&mut self, value: &Operand, ending: &str) -> Step {
         let value = self.read(value)?;
         self.render(value)?;
@@ -90,7 +86,6 @@ impl Cpu<'_, '_> {
         Ok(())
     }
 
-    #[inline(never)]
     pub(super) fn request_read(&mut self, operands @ [.., limit, _]: &Operands) -> Result<()> {
         let (target, descriptor, port) = self.begin_request(operands)?;
         let state = match (port, descriptor, self.unsigned(limit)?) {
@@ -101,7 +96,6 @@ impl Cpu<'_, '_> {
         self.end_request(target, limit, Request { descriptor, state })
     }
 
-    #[inline(never)]
     pub(super) fn request_write(&mut self, operands @ [.., data, _]: &Operands) -> Step {
         // A port is only ever open for reading, so it fails like any other descriptor.
         let (target, descriptor, _) = self.begin_request(operands)?;
@@ -126,7 +120,6 @@ impl Cpu<'_, '_> {
         })
     }
 
-    #[inline(never)]
     pub(super) fn cancel(&mut self, request: &Operand) -> Result<()> {
         let mut request = self.object::<Handle<Request>>(request)?.borrow_mut();
         if request.is_reading() {
@@ -135,7 +128,6 @@ impl Cpu<'_, '_> {
         Ok(())
     }
 
-    #[inline(never)]
     pub(super) fn import(&mut self, name: Symbol) -> Step {
         let program = self.machine.program;
         let message = match program.imports.get(&name).ok_or_else(fault::malformed)? {

@@ -7,24 +7,13 @@ use crate::machine::fault::{self, Result};
 use crate::machine::heap::scalar_name;
 use crate::machine::interpreter::Cpu;
 use crate::machine::object::{Bytes, Variant};
-use crate::machine::value::{Kind, Pointer, Scalar, Slot};
+use crate::machine::value::{Kind, Pointer, Scalar};
 use crate::semantics::{self, Arithmetic, Comparison, Number};
 
 impl Cpu<'_, '_> {
     /// `iinc` and `idec`, which change a value in place, so that pointers to it stay live.
     #[inline(always)]
     pub(super) fn count(&mut self, counter: &Operand, step: i64) -> Result<()> {
-        if let Some(place) = self.local(counter)
-            && let Some(value) = self.machine.heap[place].peek().get::<i64>()
-        {
-            self.machine.heap[place] = value.wrapping_add(step).into();
-            return Ok(());
-        }
-        self.count_anywhere(counter, step)
-    }
-
-    #[inline(never)]
-    fn count_anywhere(&mut self, counter: &Operand, step: i64) -> Result<()> {
         let (place, contents) = self.reach(counter)?;
         let heap = &mut self.machine.heap;
         let (value, holder) = heap.unwrap(contents);
@@ -39,40 +28,25 @@ impl Cpu<'_, '_> {
     }
 
     #[inline(always)]
-    pub(super) fn calculate(&mut self, operands: &Operands, operation: Arithmetic) -> Result<()> {
-        self.with_numbers(operands, |left, right| Ok(operation.apply(left, right)?.into()))
-    }
-
-    #[inline(always)]
-    pub(super) fn compare(&mut self, operands: &Operands, comparison: Comparison) -> Result<()> {
-        self.with_numbers(operands, |left, right| Ok(comparison.holds(left, right).into()))
-    }
-
-    /// Inlines an operation twice: for two integers in local registers, and for all other operands.
-    #[inline(always)]
-    fn with_numbers(
-        &mut self,
-        operands @ [target, left, right, _]: &Operands,
-        operation: impl Fn(Number, Number) -> Result<Slot>,
-    ) -> Result<()> {
-        if let Some(target) = self.local(target)
-            && let Some(left) = self.peek(left).get()
-            && let Some(right) = self.peek(right).get()
-        {
-            let result = operation(Number::Integer(left), Number::Integer(right))?;
-            self.machine.heap.set(target, result);
-            return Ok(());
-        }
-        self.with_any_numbers(operands, operation)
-    }
-
-    #[inline(never)]
-    fn with_any_numbers(
+    pub(super) fn calculate(
         &mut self,
         [target, left, right, _]: &Operands,
-        operation: impl Fn(Number, Number) -> Result<Slot>,
+        operation: Arithmetic,
     ) -> Result<()> {
-        self.assign(target, |cpu| operation(cpu.number(left)?, cpu.number(right)?))
+        let (target, left, right) = (self.place(target)?, self.number(left)?, self.number(right)?);
+        self.machine.heap.set(target, operation.apply(left, right)?.into());
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn compare(
+        &mut self,
+        [target, left, right, _]: &Operands,
+        comparison: Comparison,
+    ) -> Result<()> {
+        let (target, left, right) = (self.place(target)?, self.number(left)?, self.number(right)?);
+        self.machine.heap.set(target, comparison.holds(left, right).into());
+        Ok(())
     }
 
     #[inline(always)]
@@ -104,7 +78,6 @@ impl Cpu<'_, '_> {
         self.assign(target, |cpu| Ok(cpu.scalar::<T>(left)? == cpu.scalar(right)?))
     }
 
-    #[inline(never)]
     pub(super) fn equal_objects<T>(&mut self, [target, left, right, _]: &Operands) -> Result<()>
     where
         T: Variant + PartialEq,
@@ -114,11 +87,8 @@ impl Cpu<'_, '_> {
 
     #[inline(always)]
     pub(super) fn move_value(&mut self, target: &Operand, source: &Operand) -> Result<()> {
-        if target.is_void() {
-            return self.take(source).map(|contents| self.machine.heap.free(contents));
-        }
-        let (target, contents) = (self.place(target)?, self.take(source)?);
-        self.machine.heap.put(target, contents)
+        let (target, contents) = (self.place_or_void(target)?, self.take(source)?);
+        self.deliver(target, contents)
     }
 
     #[inline(always)]
@@ -153,11 +123,11 @@ impl Cpu<'_, '_> {
         self.assign(target, |cpu| cpu.place(source).map(|it| cpu.machine.heap[it].is_empty()))
     }
 
-    #[inline(never)]
     pub(super) fn point_at(&mut self, target: &Operand, source: &Operand) -> Result<()> {
         self.assign(target, |cpu| {
             let (place, contents) = cpu.reach(source)?;
-            let (pointer, pinned) = cpu.machine.heap.pointer_to(contents, cpu.process.identity.pid);
+            let (pointer, pinned) =
+                cpu.machine.heap.pointer_to(contents).ok_or_else(fault::malformed)?;
             if let Some(pinned) = pinned {
                 cpu.machine.heap[place] = pinned;
             }

@@ -10,33 +10,54 @@ use crate::machine::meter::Meter;
 use crate::machine::object::{Bytes, Object, Variant};
 use crate::machine::show;
 use crate::machine::text::Text;
-use crate::machine::value::{Slot, Value};
+use crate::machine::value::Value;
 use crate::semantics::index;
 use crate::symbol::Symbol;
 
-#[inline]
-pub(super) fn text(bytes: &[u8], meter: &Meter) -> Result<Object> {
-    let text = Text::new(bytes, meter).map(Object::Text);
-    text.ok_or_else(|| fault::plain("a text must be valid UTF-8"))
+#[inline(always)]
+pub(super) fn text(bytes: &[u8], meter: &Meter) -> Result<Text> {
+    Text::new(bytes, meter).ok_or_else(|| fault::plain("a text must be valid UTF-8"))
 }
 
 impl Cpu<'_, '_> {
     /// The value of a `string`, `text` or `bits` literal, which is decoded only once.
-    #[inline(never)]
-    pub(super) fn literal(&mut self, op: Op, symbol: Symbol) -> Result<Slot> {
-        let machine = &mut *self.machine;
-        if let Some(copy) = machine.literals.get(&(op, symbol)).and_then(Object::clone_leaf) {
-            return Ok(machine.heap.alloc(copy));
+    #[inline(always)]
+    pub(super) fn literal<T: Variant + Clone>(&mut self, op: Op, symbol: Symbol) -> Result<T> {
+        loop {
+            if let Some(literal) = self.machine.literals.get(&(op, symbol)) {
+                return T::of(literal).cloned().ok_or_else(fault::malformed);
+            }
+            self.decode_literal(op, symbol)?;
         }
+    }
+
+    #[cold]
+    fn decode_literal(&mut self, op: Op, symbol: Symbol) -> Result<()> {
+        let machine = &mut *self.machine;
         let (written, meter) = (&machine.program.module.symbols[symbol], &machine.heap.meter);
         let decoded = || escape::decode(written, Escapes::Numeric);
         let object = match op {
             Op::String => Object::String(Bytes::new(decoded(), meter)),
-            Op::Text => text(&decoded(), meter)?,
+            Op::Text => Object::Text(text(&decoded(), meter)?),
             _ => Object::Bits(Box::new(Bits::parse(written))),
         };
-        machine.literals.extend(object.clone_leaf().map(|copy| ((op, symbol), copy)));
-        Ok(machine.heap.alloc(object))
+        machine.literals.insert((op, symbol), object);
+        Ok(())
+    }
+
+    pub(super) fn make_string(&mut self, target: &Operand, literal: Symbol) -> Result<()> {
+        self.assign_object(target, |cpu| cpu.literal(Op::String, literal).map(Object::String))
+    }
+
+    #[inline(always)]
+    fn assign_text(
+        &mut self,
+        target: &Operand,
+        text: impl FnOnce(&mut Self) -> Result<Text>,
+    ) -> Result<()> {
+        let (place, text) = (self.place(target)?, text(self)?);
+        self.machine.heap.set_text(place, text);
+        Ok(())
     }
 
     /// Leaves a value, as `print` shows it, in the machine's buffer.
@@ -47,13 +68,19 @@ impl Cpu<'_, '_> {
     }
 
     pub(super) fn make_text(&mut self, target: &Operand, source: &Operand) -> Result<()> {
-        if let Some(symbol) = source.form.symbol() {
-            return self.assign(target, |cpu| cpu.literal(Op::Text, symbol));
-        }
-        self.assign_object(target, |cpu| {
+        self.assign_text(target, |cpu| {
+            if let Some(symbol) = source.form.symbol() {
+                return cpu.literal(Op::Text, symbol);
+            }
             let value = cpu.read(source)?;
             if let Some(text) = value.cell().and_then(|id| Text::of(&cpu.machine.heap[id])) {
-                return Ok(Object::Text(text.clone()));
+                return Ok(text.clone());
+            }
+            if let Some(integer) = value.get::<i64>() {
+                return text(
+                    itoa::Buffer::new().format(integer).as_bytes(),
+                    &cpu.machine.heap.meter,
+                );
             }
             cpu.render(value)?;
             text(&cpu.machine.printed, &cpu.machine.heap.meter)
@@ -61,20 +88,20 @@ impl Cpu<'_, '_> {
     }
 
     pub(super) fn character(&mut self, [target, text, index, _]: &Operands) -> Result<()> {
-        self.assign_object(target, |cpu| {
+        self.assign_text(target, |cpu| {
             let (text, index) = (cpu.expect::<Text>(text)?, cpu.scalar(index)?);
             let (text, meter) = (cpu.machine.heap.view::<Text>(text)?, &cpu.machine.heap.meter);
             let position = index::character(index, text.len())?;
-            Ok(Object::Text(text.slice(position..position + 1, meter)))
+            Ok(text.slice(position..position + 1, meter))
         })
     }
 
     pub(super) fn subtext(&mut self, [target, text, start, end]: &Operands) -> Result<()> {
-        self.assign_object(target, |cpu| {
+        self.assign_text(target, |cpu| {
             let (text, start, end) =
                 (cpu.expect::<Text>(text)?, cpu.scalar(start)?, cpu.scalar(end)?);
             let (text, meter) = (cpu.machine.heap.view::<Text>(text)?, &cpu.machine.heap.meter);
-            Ok(Object::Text(text.slice(index::subtext(start, end, text.len()), meter)))
+            Ok(text.slice(index::subtext(start, end, text.len()), meter))
         })
     }
 
@@ -87,10 +114,10 @@ impl Cpu<'_, '_> {
     }
 
     pub(super) fn concatenate(&mut self, [target, left, right, _]: &Operands) -> Result<()> {
-        self.assign_object(target, |cpu| {
+        self.assign_text(target, |cpu| {
             let (left, right) = (cpu.expect::<Text>(left)?, cpu.read(right)?);
             let heap = &cpu.machine.heap;
-            Ok(Object::Text(heap.view::<Text>(left)?.concatenate(heap.view(right)?, &heap.meter)))
+            Ok(heap.view::<Text>(left)?.concatenate(heap.view(right)?, &heap.meter))
         })
     }
 }

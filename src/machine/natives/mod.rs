@@ -173,7 +173,8 @@ fn open_stream(call: &mut Call) -> Outcome {
     let path = call.printed(0)?;
     let file = call.ask(|system| system.open(&path, true))?.ok();
     let heap = &mut call.cpu.machine.heap;
-    Ok(heap.alloc(Object::FileStream(Handle::new(FileStream::new(file, &heap.meter).into()))))
+    let stream = FileStream::new(file, &heap.meter);
+    Ok(heap.alloc(Object::FileStream(Handle::new(stream.into()))))
 }
 
 /// The kernel puts a byte 0x01 before the one that was asked for, and programs skip it.

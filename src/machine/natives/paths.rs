@@ -17,6 +17,10 @@ fn is_absolute(path: &[u8]) -> bool {
 }
 
 pub(super) fn normal(path: &[u8]) -> Vec<u8> {
+    // The kernel's C++ library leaves a run of slashes alone if that is the whole path.
+    if path.iter().all(|&byte| byte == b'/') {
+        return path.into();
+    }
     let mut kept: Vec<&[u8]> = Vec::new();
     let mut ends_in_slash = false;
     for name in names(path) {
@@ -32,7 +36,7 @@ pub(super) fn normal(path: &[u8]) -> Vec<u8> {
     }
     let start: &[u8] = match path {
         [b'/', ..] => b"/",
-        [_, ..] if kept.is_empty() => b".",
+        _ if kept.is_empty() => b".",
         _ => b"",
     };
     [start, &kept.join(&b'/')].concat()
