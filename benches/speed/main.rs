@@ -63,8 +63,8 @@ fn names() -> String {
 }
 
 /// The commands that take a program, by the names that filters use.
-const COMMANDS: [&str; 9] =
-    ["asm", "no-sa", "strip-unused", "build", "check", "types", "doc", "html", "dis"];
+const COMMANDS: [&str; 10] =
+    ["asm", "no-sa", "strip-unused", "build", "check", "types", "doc", "html", "fmt", "dis"];
 
 /// A generated file.
 #[derive(Debug)]
@@ -174,6 +174,15 @@ impl Bench {
         module
     }
 
+    /// A formatted copy of an input, on which `viua fmt --check` succeeds.
+    fn formatted(&self, input: &Input) -> PathBuf {
+        let copy = input.path.with_extension("viua");
+        if fs::copy(&input.path, &copy).is_ok() {
+            let _ = self.ours("viua", &["fmt"], &copy).run();
+        }
+        copy
+    }
+
     /// One of [`COMMANDS`].
     fn command(&self, name: &str, input: &Input) -> Job {
         let purpose = input.shape.purpose;
@@ -185,6 +194,7 @@ impl Bench {
             "no-sa" => self.ours("asm", &["--no-sa", "-o", "out"], &input.path),
             "strip-unused" => self.ours("asm", &["--strip-unused", "-o", "out"], &input.path),
             "html" => self.ours("viua", &["doc", "--format", "html", "--out", "site"], &input.path),
+            "fmt" => self.ours("viua", &["fmt", "--check"], &self.formatted(input)),
             "dis" => self.ours("viua", &["dis", "-o", "out"], &self.module(input)),
             _ => self.ours("viua", &[name], &input.path),
         };

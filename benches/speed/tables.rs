@@ -32,6 +32,7 @@ fn label(command: &str) -> String {
     match command {
         "asm" => "`asm`".into(),
         "no-sa" | "strip-unused" => format!("`asm --{command}`"),
+        "fmt" => "`viua fmt --check`".into(),
         "html" => "`viua doc --format html`".into(),
         _ => format!("`viua {command}`"),
     }
@@ -173,13 +174,19 @@ fn commands(bench: &Bench) -> io::Result<()> {
     heading(&title, &["Commands", "First", "Second", "Ratio", "In CPU time"]);
     for shape in bench.shapes(&[Purpose::Realistic, Purpose::Ordinary]) {
         let input = bench.input(shape.name, lines)?;
-        let rows = [("types", "check"), ("doc", "check"), ("html", "check"), ("dis", "no-sa")]
-            .into_iter()
-            .filter(|(command, _)| bench.keeps(command, COMMANDS.into_iter()))
-            .map(|(command, base)| {
-                let name = format!("{} / {} on `{}`", label(command), label(base), shape.name);
-                (name, bench.command(command, &input), bench.command(base, &input))
-            });
+        let rows = [
+            ("types", "check"),
+            ("doc", "check"),
+            ("html", "check"),
+            ("fmt", "no-sa"),
+            ("dis", "no-sa"),
+        ]
+        .into_iter()
+        .filter(|(command, _)| bench.keeps(command, COMMANDS.into_iter()))
+        .map(|(command, base)| {
+            let name = format!("{} / {} on `{}`", label(command), label(base), shape.name);
+            (name, bench.command(command, &input), bench.command(base, &input))
+        });
         pairs(rows, bench.rounds());
     }
     Ok(())
