@@ -22,6 +22,9 @@ use crate::symbol::Symbol;
 /// What a scheduler keeps of a process even after its end.
 const PROCESS_WEIGHT: usize = 32;
 
+/// What a message counts as, from when it is sent until it is received or discarded.
+pub(super) const MESSAGE_WEIGHT: usize = 2 * size_of::<Slot>();
+
 /// What a process waits for.
 #[derive(Clone, Debug)]
 pub(super) enum Wait {
@@ -138,7 +141,7 @@ impl<'a> Machine<'a> {
         let identity = Identity { pid: Pid(self.processes), function: call.function.body };
         self.processes += 1;
         self.heap.meter.add(PROCESS_WEIGHT);
-        Box::new(Process::new(identity, call, is_joinable))
+        Box::new(Process::new(identity, call, is_joinable, &self.heap.meter))
     }
 
     /// The first process. The entry function finds the command line in local register 1.
@@ -161,6 +164,13 @@ impl<'a> Machine<'a> {
 
     /// Runs a process, after ending its wait with `answer`, until [`Self::steps`] reaches `until`.
     pub fn resume(&mut self, process: &mut Process, answer: Option<Answer>, until: u64) -> Event {
+        let event = self.run_to_event(process, answer, until);
+        process.update_charge();
+        event
+    }
+
+    #[inline]
+    fn run_to_event(&mut self, process: &mut Process, answer: Option<Answer>, until: u64) -> Event {
         let mut cpu = Cpu { machine: self, process };
         let mut step = answer.map_or(Ok(()), |answer| cpu.accept(answer));
         loop {
@@ -178,6 +188,12 @@ impl<'a> Machine<'a> {
                 Err(Trap::Event(event)) => return event,
             };
         }
+    }
+
+    /// Destroys a message that will never be received.
+    pub fn discard_message(&mut self, message: Slot) {
+        self.heap.meter.subtract(MESSAGE_WEIGHT);
+        self.heap.free(message);
     }
 
     /// The start of a value, as reports show it.
@@ -211,7 +227,11 @@ impl Cpu<'_, '_> {
     fn store(&mut self, answer: Answer) -> Step {
         let (heap, destination) = (&mut self.machine.heap, self.process.destination);
         let result: Result<Slot> = match answer {
-            Answer::Message(result) | Answer::Joined(End::Returned(result)) => Ok(result),
+            Answer::Message(message) => {
+                heap.meter.subtract(MESSAGE_WEIGHT);
+                Ok(message)
+            }
+            Answer::Joined(End::Returned(result)) => Ok(result),
             Answer::Joined(End::Crashed(exception, crash)) => {
                 if let Ok(exception) = heap.view_mut::<fault::Exception>(exception.peek()) {
                     exception.origin.get_or_insert_with(|| Rc::new(*crash));

@@ -31,11 +31,19 @@ impl Meter {
     }
 }
 
-/// Kept beside a buffer that several values share, so that the buffer counts only once.
+/// Some bytes, counted until it is dropped. Kept beside a buffer that several values share, it makes
+/// the buffer count only once.
 #[derive(Debug)]
 pub(super) struct Charge {
     meter: Meter,
     bytes: usize,
+}
+
+impl Charge {
+    pub fn set(&mut self, bytes: usize) {
+        self.meter.add(bytes);
+        self.meter.subtract(std::mem::replace(&mut self.bytes, bytes));
+    }
 }
 
 impl Drop for Charge {

@@ -17,6 +17,9 @@ use super::value::Slot;
 use crate::isa::Tag;
 use crate::symbol::Symbol;
 
+/// About what a small reference-counted allocation takes.
+const HANDLE_WEIGHT: usize = 48;
+
 pub(super) type Vector = VecDeque<Slot>;
 /// Something that is not copied when the value that holds it moves to another process.
 pub(super) type Handle<T> = Rc<RefCell<T>>;
@@ -34,7 +37,7 @@ pub(super) struct Bytes(Rc<(Box<[u8]>, Charge)>);
 impl Bytes {
     pub fn new(bytes: impl Into<Box<[u8]>>, meter: &Meter) -> Self {
         let bytes = bytes.into();
-        let charge = meter.hold(bytes.len());
+        let charge = meter.hold(HANDLE_WEIGHT + bytes.len());
         Self(Rc::new((bytes, charge)))
     }
 }
@@ -97,6 +100,7 @@ impl Object {
             Self::Vector(elements) => elements.capacity() * size_of::<Slot>(),
             Self::Struct(fields) => fields.weight(),
             Self::Exception(exception) => size_of::<Exception>() + exception.message.len(),
+            Self::Request(_) | Self::FileStream(_) | Self::Port(_) => 2 * HANDLE_WEIGHT,
             _ => 0,
         }
     }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::MAX_CALL_DEPTH;
 use super::code::{Address, Code};
 use super::heap::{Heap, Place, Registers};
+use super::meter::{Charge, Meter};
 use super::outcome::{Blocked, Crash, Identity, Location, Need, Unfinished};
 use super::program::Function;
 use super::value::Slot;
@@ -134,6 +135,12 @@ impl Stack {
         }
     }
 
+    fn weight(&self) -> usize {
+        self.callers.capacity() * size_of::<Frame>()
+            + self.blocks.capacity() * size_of::<Block>()
+            + self.deferred.capacity() * size_of::<(usize, Call)>()
+    }
+
     pub fn root(&self) -> &Frame {
         self.callers.first().unwrap_or(&self.frame)
     }
@@ -211,10 +218,12 @@ pub(super) struct Process {
     pub watchdog: Option<Call>,
     /// Where to store what the process waits for.
     pub destination: Option<Place>,
+    /// For its stacks.
+    charge: Charge,
 }
 
 impl Process {
-    pub fn new(identity: Identity, call: Call, is_joinable: bool) -> Self {
+    pub fn new(identity: Identity, call: Call, is_joinable: bool, meter: &Meter) -> Self {
         Self {
             identity,
             is_joinable,
@@ -224,7 +233,14 @@ impl Process {
             statics: FxHashMap::default(),
             watchdog: None,
             destination: None,
+            charge: meter.hold(0),
         }
+    }
+
+    /// Brings the count of its memory up to date. One turn can add only a little.
+    pub fn update_charge(&mut self) {
+        let below = self.suspended.iter().map(|it| size_of::<Suspended>() + it.stack.weight());
+        self.charge.set(self.stack.weight() + below.sum::<usize>());
     }
 
     /// The instruction that is running, or that the process waits in.

@@ -34,8 +34,16 @@ pub fn run(
     max_steps: Option<u64>,
 ) -> Result<Ending, Abort> {
     program.check_start()?;
+    schedule(Machine::new(program, host), arguments, max_steps)
+}
+
+fn schedule(
+    machine: Machine<'_>,
+    arguments: &[Vec<u8>],
+    max_steps: Option<u64>,
+) -> Result<Ending, Abort> {
     let mut scheduler = Scheduler {
-        machine: Machine::new(program, host),
+        machine,
         tasks: Vec::new(),
         results: FxHashMap::default(),
         ready: VecDeque::new(),
@@ -137,7 +145,7 @@ impl Scheduler<'_> {
                 self.wake(to, Answer::Message(message));
             }
             Some(task) => task.mailbox.push_back(message),
-            None => self.machine.heap.free(message),
+            None => self.machine.discard_message(message),
         }
     }
 
@@ -195,9 +203,8 @@ impl Scheduler<'_> {
     fn retire(&mut self, task: Task, end: End) {
         let (pid, is_joinable) = (task.process.identity.pid, task.process.is_joinable);
         self.live -= 1;
-        let heap = &mut self.machine.heap;
-        task.process.free(heap);
-        task.mailbox.into_iter().for_each(|message| heap.free(message));
+        task.process.free(&mut self.machine.heap);
+        task.mailbox.into_iter().for_each(|message| self.machine.discard_message(message));
         if !is_joinable {
             let status = self.discard(end);
             self.status = if pid == Pid::MAIN { status } else { self.status };
@@ -292,5 +299,55 @@ impl Scheduler<'_> {
         });
         let blocked: Vec<Blocked> = blocked.collect();
         if blocked.is_empty() { Ending::Exit(self.status) } else { Ending::Deadlock(blocked) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::imports::NoLibraries;
+    use crate::machine::{MAX_MEMORY, MemoryHost};
+    use crate::{Depth, Options, Source, check};
+
+    /// Whether repeating some lines uses up the last megabyte of memory.
+    fn exhausts_memory(lines: &str) -> bool {
+        let text = format!(
+            ".function: f/0;return;.end;.function: main/0;allocate_registers %4 local;vector %1;\
+             .mark: again;{lines};jump again;izero %0;return;.end"
+        );
+        let options = Options { depth: Depth::None, ..Options::default() };
+        let checked = check(&Source::new("a", text.replace(';', "\n")), &options, &NoLibraries);
+        let program = Program::from_source(checked, &NoLibraries).unwrap();
+        let mut host = MemoryHost::default();
+        let machine = Machine::new(&program, &mut host);
+        machine.heap.meter.add(MAX_MEMORY - (1 << 20));
+        match schedule(machine, &[], Some(400_000)) {
+            Ok(Ending::OutOfSteps) => false,
+            Err(Abort::Memory) => true,
+            other => panic!("{lines}: {other:?}"),
+        }
+    }
+
+    #[test]
+    fn whatever_piles_up_meets_the_memory_limit() {
+        let endless = [
+            "vpush %1 (izero %2)",
+            "send (self %2) (izero %3)",
+            "frame %0;defer f/0",
+            "frame %0;process %2 f/0",
+            "text %1 %1;textconcat %1 %1 %1",
+        ];
+        endless.into_iter().for_each(|lines| assert!(exhausts_memory(lines), "{lines}"));
+    }
+
+    #[test]
+    fn whatever_is_freed_stops_counting() {
+        let steady = [
+            "send (self %2) (text %3 \"a text that is not short\");receive %3;textconcat %3 %3 %3",
+            "vpush (vector %2) (struct %3);copy %3 %2;frame %1;move %0 arguments %3 local;call f/0",
+            "structinsert (struct %2) (atom %3 'a') (izero %0);structat %3 %2 %3",
+            "capture (closure %2 f/0) %1 (bits %3 0xff);delete %3",
+        ];
+        steady.into_iter().for_each(|lines| assert!(!exhausts_memory(lines), "{lines}"));
     }
 }

@@ -12,7 +12,7 @@ use super::meter::{Charge, Meter};
 
 const SHORT_BYTES: usize = size_of::<u128>();
 /// A buffer remembers the offset of one character in this many.
-const STRIDE: usize = 32;
+const STRIDE: usize = 8;
 
 #[derive(Clone, Debug)]
 pub(super) struct Text {
@@ -29,7 +29,7 @@ struct Buffer {
     /// Never reallocated, so that a short text cannot keep a huge buffer alive.
     bytes: RefCell<Vec<u8>>,
     /// Filled on demand, and only for a text that is not ASCII.
-    offsets: RefCell<Vec<usize>>,
+    offsets: RefCell<Vec<u32>>,
     _charge: Charge,
 }
 
@@ -160,7 +160,7 @@ impl Text {
         let characters = range.len();
         let offsets = match self.size == self.characters {
             true => range,
-            false => self.offset(range.start)..self.offset(range.end),
+            false => self.offsets(range),
         };
         if self.long.is_some() {
             return Self::of_valid(&self.bytes()[offsets], characters, meter);
@@ -170,15 +170,21 @@ impl Text {
         Self::short(bits, size, characters as u32)
     }
 
-    fn offset(&self, index: usize) -> usize {
-        let bytes = &*self.bytes();
+    /// The bytes of a range of characters.
+    fn offsets(&self, range: Range<usize>) -> Range<usize> {
+        let bytes = self.bytes();
+        let start = self.offset(&bytes, range.start);
+        start..skip(&bytes, start, range.len())
+    }
+
+    fn offset(&self, bytes: &[u8], index: usize) -> usize {
         let Some(buffer) = &self.long else { return skip(bytes, 0, index) };
         let mut offsets = buffer.offsets.borrow_mut();
         while offsets.len() <= index / STRIDE {
-            let next = offsets.last().map_or(0, |&last| skip(bytes, last, STRIDE));
-            offsets.push(next);
+            let next = offsets.last().map_or(0, |&last| skip(bytes, last as usize, STRIDE));
+            offsets.push(next as u32);
         }
-        skip(bytes, offsets[index / STRIDE], index % STRIDE)
+        skip(bytes, offsets[index / STRIDE] as usize, index % STRIDE)
     }
 
     /// How many characters both texts start with.

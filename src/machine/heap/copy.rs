@@ -31,6 +31,9 @@ impl Heap {
     /// Cuts a value's ties to the process that it leaves: pointers to it and in it expire, and it
     /// no longer shares anything.
     pub fn export(&mut self, slot: Slot, sender: Pid) -> Slot {
+        if slot.peek().cell().is_none() && slot.peek().kind() != Kind::Pointer {
+            return slot;
+        }
         match Copier::new(self, Some(sender)).copy(slot.peek()) {
             Ok(copy) => {
                 self.free(slot);

@@ -6,7 +6,7 @@ use crate::machine::fault::{self, Result};
 use crate::machine::files::Port;
 use crate::machine::heap::Place;
 use crate::machine::host::Stream;
-use crate::machine::interpreter::{Cpu, Event, Step, Trap, Wait};
+use crate::machine::interpreter::{Cpu, Event, MESSAGE_WEIGHT, Step, Trap, Wait};
 use crate::machine::object::{Handle, Object};
 use crate::machine::outcome::{Abort, LoadError};
 use crate::machine::process::Call;
@@ -39,6 +39,7 @@ impl Cpu<'_, '_> {
             return Err(fault::empty_register(message.register()?.index).into());
         }
         let message = self.machine.heap.export(contents, self.process.identity.pid);
+        self.machine.heap.meter.add(MESSAGE_WEIGHT);
         Err(Trap::Event(Event::Sent(receiver, message)))
     }
 
