@@ -297,7 +297,8 @@ fn cpython(bench: &Bench) -> io::Result<()> {
         if !twin.exists() {
             continue;
         }
-        let mut theirs = bench.job(Path::new(python.trim()), &[], &twin);
+        // Without the site's packages, which can take longer to start than a twin takes to run.
+        let mut theirs = bench.job(Path::new(python.trim()), &["-I", "-S"], &twin);
         theirs.command.arg(rounds.to_string());
         let mut ours = bench.ours("viua", &["run"], &bench.input(shape.name, rounds)?.path);
         if ours.output() != theirs.output() {

@@ -33,8 +33,9 @@ pub(super) struct Id(pub u32);
 
 /// What the word of a value means. From [`Kind::Object`] on, it is an [`Id`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-// As wide as the word, since a load that is wider than the store before it has to wait.
-#[repr(u64)]
+// A narrower kind is sometimes loaded with its padding, and a wider one together with the word. Such
+// a load waits until the stores before it have finished.
+#[repr(u32)]
 pub(super) enum Kind {
     #[default]
     Empty,

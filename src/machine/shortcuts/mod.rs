@@ -6,6 +6,7 @@
 //! instruction to its general step in `instructions`. So shortcuts affect only speed, and a new
 //! instruction needs none. A traced run takes none, and a test checks that it behaves the same.
 
+mod calls;
 mod decode;
 mod locals;
 
@@ -15,9 +16,9 @@ use super::code::{Address, Instruction};
 use super::heap::Heap;
 use super::instructions::Handler;
 use super::interpreter::{Cpu, Step};
-use super::process::{Call, Frame, Stack};
-use super::program::{Definition, Function};
-use super::value::{Slot, Value};
+use super::process::Stack;
+use super::program::Definition;
+use super::value::Value;
 use crate::semantics::Arithmetic;
 
 impl Cpu<'_, '_> {
@@ -87,103 +88,95 @@ fn take_shortcuts(
             }
         };
     }
-    while steps > 0 {
-        next = match or_stop!(shortcuts.get(next)) {
+    while steps > 0
+        && let Some(shortcut) = shortcuts.get(next)
+    {
+        let mut following = next + 1;
+        match shortcut {
             Shortcut::None => break,
-            Shortcut::Jump(destination) => *destination as usize,
+            Shortcut::Integer { target, value } => or_stop!(locals.set(*target, *value)),
+            Shortcut::Float { target, value } => or_stop!(locals.set(*target, *value)),
+            Shortcut::Atom { target, value } => or_stop!(locals.set(*target, *value)),
+            Shortcut::Count { counter, step } => or_stop!(locals.count(counter, *step)),
+            Shortcut::Add(it) => or_stop!(locals.calculate(it, Arithmetic::Add)),
+            Shortcut::Subtract(it) => or_stop!(locals.calculate(it, Arithmetic::Subtract)),
+            Shortcut::Multiply(it) => or_stop!(locals.calculate(it, Arithmetic::Multiply)),
+            Shortcut::Divide(it) => or_stop!(locals.calculate(it, Arithmetic::Divide)),
+            Shortcut::Compare(outcomes, it) => _ = or_stop!(locals.compare(it, outcomes)),
+            Shortcut::Move { target, source } => or_stop!(locals.move_value(*target, *source)),
+            Shortcut::Copy { target, source } => or_stop!(locals.copy(*target, source)),
+
+            Shortcut::Jump(destination) => following = *destination as usize,
             Shortcut::Branch { condition, then, otherwise } => {
                 let holds = or_stop!(locals.peek(*condition).and_then(Value::as_condition));
-                branch(holds, then, otherwise)
+                following = branch(holds, then, otherwise);
             }
-            Shortcut::CompareAndBranch { outcomes, operands, then, otherwise } if steps > 1 => {
+            Shortcut::CompareAndBranch { outcomes, operands, then, otherwise } => {
+                if steps < 2 {
+                    break;
+                }
                 let holds = or_stop!(locals.compare(operands, outcomes));
-                steps -= 1;
-                branch(holds, then, otherwise)
+                (following, steps) = (branch(holds, then, otherwise), steps - 1);
+            }
+
+            Shortcut::Push { vector, value } => or_stop!(locals.push(vector, *value)),
+            Shortcut::PopLast { target, vector } => or_stop!(locals.pop_last(*target, vector)),
+            Shortcut::PointAtElement(it) => or_stop!(locals.point_at_element(it)),
+            Shortcut::SetField { fields, key, value } => {
+                or_stop!(locals.set_field(fields, key, *value))
+            }
+            Shortcut::PointAtField(it) => or_stop!(locals.point_at_field(it)),
+
+            // These reach other registers than the local ones, which must then be found again.
+            Shortcut::Frame { size } => {
+                or_stop!(calls::open_frame(heap, stack, *size));
+                locals = Locals::of(heap, stack);
+            }
+            Shortcut::CopyArgument { argument, source } => {
+                let value = or_stop!(locals.peek(*source));
+                or_stop!(calls::copy_argument(heap, stack, *argument, value));
+                locals = Locals::of(heap, stack);
+            }
+            Shortcut::MoveArgument { argument, source } => {
+                or_stop!(calls::move_argument(heap, stack, *argument, *source));
+                locals = Locals::of(heap, stack);
             }
             Shortcut::Call { target, function } => {
                 let Some(Definition::Function(function)) = names.get(function.index()) else {
                     break;
                 };
-                or_stop!(call(stack, function, *target, next as Address + 1));
-                let mut start = function.start as usize;
-                // Nearly every function begins with this.
-                if let Some(Shortcut::Allocate { size }) = shortcuts.get(start)
+                or_stop!(calls::call(stack, function, *target, following as Address));
+                following = function.start as usize;
+                // Nearly every function begins like this, and needs no dispatch for it.
+                if let Some(Shortcut::Allocate { size }) = shortcuts.get(following)
                     && steps > 1
                     && let Some(set) = heap.reuse_set(*size)
                 {
-                    (stack.frame.locals, start, steps) = (set, start + 1, steps - 1);
+                    (stack.frame.locals, following, steps) = (set, following + 1, steps - 1);
+                    while let Some(Shortcut::MoveParameter { target, parameter }) =
+                        shortcuts.get(following)
+                        && steps > 1
+                        && calls::move_parameter(heap, stack, *target, *parameter).is_some()
+                    {
+                        (following, steps) = (following + 1, steps - 1);
+                    }
                 }
                 locals = Locals::of(heap, stack);
-                start
+            }
+            Shortcut::Allocate { size } => {
+                or_stop!(calls::allocate(heap, stack, *size));
+                locals = Locals::of(heap, stack);
+            }
+            Shortcut::MoveParameter { target, parameter } => {
+                or_stop!(calls::move_parameter(heap, stack, *target, *parameter));
+                locals = Locals::of(heap, stack);
             }
             Shortcut::Return => {
-                or_stop!(return_to_caller(heap, stack));
-                locals = Locals::of(heap, stack);
-                stack.frame.next as usize
+                or_stop!(calls::return_to_caller(heap, stack));
+                (following, locals) = (stack.frame.next as usize, Locals::of(heap, stack));
             }
-            straight => {
-                match straight {
-                    Shortcut::Integer { target, value } => or_stop!(locals.set(*target, *value)),
-                    Shortcut::Float { target, value } => or_stop!(locals.set(*target, *value)),
-                    Shortcut::Atom { target, value } => or_stop!(locals.set(*target, *value)),
-                    Shortcut::Count { counter, step } => or_stop!(locals.count(counter, *step)),
-                    Shortcut::Add(it) => or_stop!(locals.calculate(it, Arithmetic::Add)),
-                    Shortcut::Subtract(it) => or_stop!(locals.calculate(it, Arithmetic::Subtract)),
-                    Shortcut::Multiply(it) => or_stop!(locals.calculate(it, Arithmetic::Multiply)),
-                    Shortcut::Divide(it) => or_stop!(locals.calculate(it, Arithmetic::Divide)),
-                    Shortcut::Compare(outcomes, it) => _ = or_stop!(locals.compare(it, outcomes)),
-                    Shortcut::Move { target, source } => {
-                        or_stop!(locals.move_value(*target, *source))
-                    }
-                    Shortcut::Copy { target, source } => or_stop!(locals.copy(*target, source)),
-                    Shortcut::Push { vector, value } => or_stop!(locals.push(vector, *value)),
-                    Shortcut::PopLast { target, vector } => {
-                        or_stop!(locals.pop_last(*target, vector))
-                    }
-                    Shortcut::PointAtElement(it) => or_stop!(locals.point_at_element(it)),
-                    Shortcut::SetField { fields, key, value } => {
-                        or_stop!(locals.set_field(fields, key, *value))
-                    }
-                    Shortcut::PointAtField(it) => or_stop!(locals.point_at_field(it)),
-                    Shortcut::Frame { size } if stack.pending_frame.is_none() => {
-                        stack.pending_frame = Some(or_stop!(heap.reuse_set(*size)));
-                        locals = Locals::of(heap, stack);
-                    }
-                    Shortcut::CopyArgument { argument, source } => {
-                        let copy = or_stop!(locals.peek(*source).filter(|value| value.is_scalar()));
-                        let slot = &mut heap
-                            [or_stop!(stack.pending_frame.and_then(|it| it.place(*argument)))];
-                        or_stop!(slot.is_empty().then(|| *slot = Slot::owning(copy)));
-                        locals = Locals::of(heap, stack);
-                    }
-                    Shortcut::MoveArgument { argument, source } => {
-                        let target =
-                            or_stop!(stack.pending_frame.and_then(|it| it.place(*argument)));
-                        or_stop!(
-                            heap.try_move(target, or_stop!(stack.frame.locals.place(*source)))
-                        );
-                        locals = Locals::of(heap, stack);
-                    }
-                    Shortcut::Allocate { size } if stack.frame.locals.len() == 0 => {
-                        stack.frame.locals = or_stop!(heap.reuse_set(*size));
-                        locals = Locals::of(heap, stack);
-                    }
-                    Shortcut::MoveParameter { target, parameter } => {
-                        let target = or_stop!(stack.frame.locals.place(*target));
-                        or_stop!(
-                            heap.try_move(
-                                target,
-                                or_stop!(stack.frame.parameters.place(*parameter))
-                            )
-                        );
-                        locals = Locals::of(heap, stack);
-                    }
-                    _ => break,
-                }
-                next + 1
-            }
-        };
-        steps -= 1;
+        }
+        (next, steps) = (following, steps - 1);
     }
     stack.frame.next = next as Address;
     steps
@@ -206,31 +199,4 @@ fn branch(holds: bool, then: &Address, otherwise: &Address) -> usize {
         return *then as usize;
     }
     *otherwise as usize
-}
-
-#[inline(always)]
-fn call(stack: &mut Stack, function: &Function, target: Option<u16>, after: Address) -> Option<()> {
-    let result = match target {
-        Some(target) => Some(stack.frame.locals.place(target)?),
-        None => None,
-    };
-    let has_room = stack.has_room() && stack.callers.len() < stack.callers.capacity();
-    let arguments = stack.pending_frame.take_if(|_| has_room)?;
-    stack.push(Frame { result, ..Frame::new(Call { function: *function, arguments }) }, after);
-    Some(())
-}
-
-#[inline(always)]
-fn return_to_caller(heap: &mut Heap, stack: &mut Stack) -> Option<()> {
-    if stack.callers.is_empty() || stack.has_deferred_calls() {
-        return None;
-    }
-    if let Some(target) = stack.frame.result {
-        let result = stack.frame.locals.place(0)?;
-        if heap[result].is_empty() {
-            return None;
-        }
-        heap.try_move(target, result)?;
-    }
-    stack.pop(heap).map(drop)
 }
