@@ -20,7 +20,7 @@ impl Reporter<'_> {
             operand.register().filter(|it| (it.set, it.index) == (register.set, register.index))?;
             let written = self.sources.slice(span).strip_prefix(['%', '*', '@'])?;
             let name = written.split_whitespace().next()?;
-            let is_name = name.starts_with(|c: char| c.is_alphabetic() || c == '_');
+            let is_name = !name.starts_with(|c: char| c.is_ascii_digit() || c == '(');
             (is_name && name != "iota").then_some(name)
         })
     }
