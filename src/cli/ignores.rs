@@ -27,7 +27,9 @@ impl Ignores {
 
     /// These, and the files of the real path `folder`. A repository starts afresh.
     pub fn entering(mut self, folder: &Path) -> Self {
-        let mut names = vec![folder.join(".gitignore"), folder.join(".ignore")];
+        // git does not follow a `.gitignore` that is a symbolic link.
+        let own = Some(folder.join(".gitignore")).filter(|file| !file.is_symlink());
+        let mut names: Vec<_> = own.into_iter().chain([folder.join(".ignore")]).collect();
         if is_repository(folder) {
             self.0.clear();
             let global = ignore::gitignore::gitconfig_excludes_path();

@@ -50,6 +50,6 @@ pub(super) fn missing_main(unit: &Unit) -> Finding {
             Finding::new(Rule::MissingMain, module[id].name_span, message).suggest(Some(meant))
         }
         None => Finding::new(Rule::MissingMain, unit.origin(), message)
-            .help("define `main/0`, `main/1` or `main/2`, or pass `--lib` to make a library"),
+            .help("define `main/0`, `main/1` or `main/2`, or make a library with `asm --lib`"),
     }
 }
