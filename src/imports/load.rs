@@ -2,7 +2,7 @@
 
 use std::io;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::libraries::{Found, Libraries, Library, SourceOptions};
 use super::unit::{Import, Linkage, Target, Unit, UnitId};
@@ -99,6 +99,7 @@ impl Loader<'_> {
             };
         }
         if id == 0 {
+            self.findings.extend(given_twice(self.libraries.given()));
             let given = self.libraries.given().iter().map(|library| Import {
                 target: self.add_library(library),
                 ..Import::new(&library.path, Linkage::Static, Span::default())
@@ -134,6 +135,15 @@ impl Loader<'_> {
         self.known.entry(name.into()).or_insert_with(|| target.clone());
         target
     }
+}
+
+/// Naming one module twice on a command line is a slip, which the reference refuses too.
+fn given_twice(given: &[Library]) -> impl Iterator<Item = Finding> {
+    let mut seen = FxHashSet::default();
+    given.iter().filter(move |&library| !seen.insert(&library.bytes)).map(|library| {
+        let message = format!("`{}` is named twice on the command line", library.path);
+        Finding::new(Rule::DuplicateDefinition, Span::default(), message)
+    })
 }
 
 /// Asks for a module, and falls back on the descriptions of the standard library.

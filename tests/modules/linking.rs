@@ -152,12 +152,17 @@ fn a_library_cannot_name_a_path_as_its_import() {
 fn a_library_that_is_reached_twice_is_linked_once() {
     let folder = three_levels();
     folder.assemble("-o once main.asm outer.module").quietly();
-    for modules in ["outer.module ./outer.module", "outer.module inner.module"] {
-        folder.assemble(&format!("main.asm {modules}")).quietly();
-        assert!(folder.bytes("a.out") == folder.bytes("once"), "{modules}");
-    }
+    folder.assemble("main.asm outer.module inner.module").quietly();
+    assert!(folder.bytes("a.out") == folder.bytes("once"));
     folder.assemble("main.asm inner.module outer.module").quietly();
     assert_eq!(folder.run("viua run a.out").quietly(), "outer\ninner\n");
+}
+
+#[test]
+fn a_library_that_is_named_twice_is_one_error() {
+    let linked = three_levels().assemble("main.asm outer.module ./outer.module");
+    linked.reports(1, &["`./outer.module` is named twice"]);
+    assert_eq!(linked.stderr.lines().count(), 1);
 }
 
 #[test]
