@@ -34,6 +34,7 @@ pub mod graph;
 pub mod imports;
 pub mod ir;
 pub mod isa;
+mod limits;
 pub mod lower;
 #[cfg(feature = "cli")]
 mod lsp;
@@ -46,7 +47,7 @@ pub mod source;
 pub mod stdlib;
 pub mod symbol;
 pub mod syntax;
-pub mod types;
+mod types;
 
 pub use pipeline::{Checked, CheckedFile, CheckedFiles, Depth, Options, Target, check, check_all};
 pub use source::Source;

@@ -9,12 +9,12 @@
     izero %count local
 
     try
-    catch "Zero_division" .block: no_mean
+    catch "Exception" .block: no_length
         draw void
         leave
     .end
-    enter .block: mean
-        div %total local %total local %count local ; warning[zero-divisor]
+    enter .block: measure
+        textlength %total local %count local ; warning[type-mismatch]
         leave
     .end
     print %total local

@@ -1,169 +1,115 @@
-//! What the solver finds, before it is put into words.
+//! What an instruction can find wrong, before it is judged and put into words.
 
-use super::value::Provenance;
-use crate::diagnostic::{Class, Rule};
+use super::cfg::NodeId;
+use super::domain::Path;
+use super::program::Site;
 use crate::ir::{Access, Set};
-use crate::isa::Tag;
+use crate::isa::{Kinds, Tag};
+use crate::semantics;
 use crate::symbol::Symbol;
-use crate::types::{Expiry, Key, Kinds, Site, Type};
+use crate::types::{Name, Type};
 
+/// An instruction that fails in every run that one abstract state stands for.
 #[derive(Clone, Debug)]
-pub(super) struct Fault {
-    pub site: Site,
-    pub operand: Option<usize>,
-    pub problem: Problem,
-    /// The exception that the kernel raises, if it raises one there and then.
-    pub tag: Option<Tag>,
-    /// Whether a handler catches that.
-    pub is_caught: bool,
-    /// Whether every path to the instruction has the fault.
-    pub on_every_path: bool,
-    /// The calls and branches that lead to it.
-    pub steps: Vec<Step>,
-}
-
-impl Fault {
-    /// The calls that lead to it, outermost first.
-    pub fn calls(&self) -> impl DoubleEndedIterator<Item = Site> {
-        self.steps.iter().filter(|step| step.kind == StepKind::Call).map(|step| step.site)
-    }
-
-    /// Whether every path that gets here fails, with no choice on the way into a callee.
-    pub fn is_inescapable(&self) -> bool {
-        self.on_every_path && !self.is_lint() && !self.steps.iter().any(Step::is_free_choice)
-    }
-
-    pub fn is_lint(&self) -> bool {
-        self.problem.rule().class() == Class::Lint
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Step {
-    pub site: Site,
-    pub kind: StepKind,
-}
-
-impl Step {
-    /// Whether the path could as well have gone another way here.
-    pub fn is_free_choice(&self) -> bool {
-        matches!(self.kind, StepKind::Branch { is_forced: false, .. } | StepKind::Throw)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum StepKind {
-    Call,
-    Enter,
-    /// The instruction throws, and a handler takes over.
-    Throw,
-    Branch {
-        taken: bool,
-        /// Whether the condition is known, so that there was no choice.
-        is_forced: bool,
-    },
-    /// A jump back that starts this round of a loop.
-    Round(u32),
+pub struct Fault<'t> {
+    pub node: NodeId,
+    /// The position of the operand that is at fault.
+    pub operand: Option<u8>,
+    pub problem: Problem<'t>,
+    pub path: Path,
+    /// Whether a handler of the same function, or a watchdog, takes the exception.
+    pub is_handled: bool,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Problem {
+pub enum Problem<'t> {
     /// With `packed`, the empty register is that one of a `vector`'s range.
     Empty {
-        provenance: Provenance,
         packed: Option<u16>,
     },
-    Mismatch(Box<Mismatch>),
-    /// The argument in this slot cannot be what the function needs.
-    Argument {
-        slot: usize,
-        function: Symbol,
-        mismatch: Box<Mismatch>,
-        used_at: Option<Site>,
+    Mismatch {
+        found: Type<'t>,
+        expected: Kinds,
+        subject: Subject,
     },
-    HoldsUncopyable(Type),
-    Expired(Expiry),
-    /// `needed` is how many registers the whole function needs, and `leaves_gap` whether it does
-    /// not use all of those past `count`.
+    HoldsUncopyable(Type<'t>),
+    Expired {
+        by: Site,
+        is_foreign: bool,
+    },
     OutOfRange {
         set: Set,
         index: i64,
         count: u32,
-        needed: u32,
-        leaves_gap: bool,
     },
     SlotOutOfRange {
         slot: u16,
-        count: u16,
+        count: i64,
     },
     Access(Access),
     PacksItself,
     PacksOtherSet,
+
     NoFrame,
-    PendingFrame(Provenance),
-    SlotFilledTwice(Provenance),
-    SlotUnfilled {
-        slot: usize,
-        frame: Provenance,
-    },
+    PendingFrame,
+    SlotFilledTwice,
+    SlotUnfilled(u16),
     Arity {
         function: Symbol,
         given: u16,
         expected: u16,
-        frame: Provenance,
     },
     NoResult {
         function: Option<Symbol>,
         returned_at: Option<Site>,
     },
     MainWithoutResult,
+    /// A native function is started in some other way than by `call`.
+    NativeUse(Symbol),
+    /// An argument, or with no `slot` the result, is not what a function declares.
+    Undeclared {
+        function: Symbol,
+        slot: Option<u16>,
+        found: Type<'t>,
+        declared: Type<'t>,
+    },
+    UndeclaredThrow {
+        function: Symbol,
+        tag: Name<'t>,
+    },
+
     NoTry,
-    PendingTry(Provenance),
-    NothingCaught(Provenance),
+    PendingTry,
+    NothingCaught,
     LeaveOutsideBlock,
+
     ZeroDivisor {
-        made: Provenance,
         is_fraction: bool,
     },
-    Index {
-        index: i64,
-        size: Option<u32>,
-        of: Kinds,
-    },
+    /// A constant that the instruction refuses.
+    Value(semantics::Error),
+    /// An index that is not a constant, but is surely no less than the length.
+    PastTheEnd,
     MissingField {
-        key: Option<Key>,
-        of: Type,
+        key: Option<Name<'t>>,
+        of: Type<'t>,
     },
     NoPayload,
-    NotANumber(Provenance),
-    Negative(i64),
-    JoinedTwice(Site),
+
+    CannotBeJoined,
     JoinsItself,
     SecondWatchdog,
-    NothingSent,
-    /// No fault yet, but following the paths one by one could show one.
-    WorthALook,
-    UselessCheck {
-        is_empty: bool,
+    NothingSent {
+        has_timeout: bool,
     },
-    EmptySwap,
-    UnusedTry(Provenance),
-    Widths(u32, u32),
-}
 
-#[derive(Clone, Debug)]
-pub(super) struct Mismatch {
-    pub found: Type,
-    /// The kinds of `found` that do not fit.
-    pub misfit: Kinds,
-    pub expected: Type,
-    pub provenance: Provenance,
-    pub subject: Subject,
+    Widths(u32, u32),
+    TextCondition,
 }
 
 /// Which value of an operand has the wrong type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Subject {
+pub enum Subject {
     /// The one that the instruction uses.
     Value,
     /// The pointer that `*` follows.
@@ -172,52 +118,103 @@ pub(super) enum Subject {
     Index,
 }
 
-impl Mismatch {
-    /// Whether adding or dropping a `*` is what is needed.
-    pub fn is_about_pointerness(&self) -> bool {
-        (self.misfit == Kinds::POINTER) != (self.expected.possible() == Kinds::POINTER)
+impl Problem<'_> {
+    /// The exception that the kernel raises there and then. Without one, no handler can help.
+    pub fn tag(&self) -> Option<Tag> {
+        Some(match *self {
+            Self::Mismatch { subject: Subject::Pointer, .. } => Tag::NotAPointer,
+            Self::Mismatch { expected: Kinds::COPYABLE, .. } | Self::HoldsUncopyable(_) => {
+                Tag::NotCopyable
+            }
+            Self::Expired { is_foreign: true, .. } => Tag::InvalidDereference,
+            Self::Expired { .. } => Tag::ExpiredPointer,
+            Self::OutOfRange { index: ..0, .. } => Tag::InvalidRegisterIndex,
+            Self::Access(_) => Tag::InvalidAccess,
+            Self::ZeroDivisor { .. } => Tag::ZeroDivision,
+            Self::Value(error) if !error.kernel_aborts() => error.tag(),
+            Self::PastTheEnd => Tag::OutOfBounds,
+            Self::MissingField { .. } => Tag::InvalidFieldAccess,
+            Self::NoPayload => Tag::EmptyException,
+            Self::CannotBeJoined | Self::JoinsItself => Tag::CannotBeJoined,
+            Self::Empty { .. }
+            | Self::Mismatch { .. }
+            | Self::OutOfRange { .. }
+            | Self::SlotOutOfRange { .. }
+            | Self::PacksItself
+            | Self::PacksOtherSet
+            | Self::NoResult { returned_at: Some(_), .. }
+            | Self::SecondWatchdog
+            | Self::NothingSent { has_timeout: true } => Tag::Exception,
+            _ => return None,
+        })
+    }
+
+    /// Whether the instruction works all the same.
+    pub fn is_lint(&self) -> bool {
+        matches!(self, Self::Widths(..) | Self::TextCondition)
+    }
+
+    /// Whether programs cause it on purpose, to catch the exception.
+    pub fn is_ordinary_exception(&self) -> bool {
+        matches!(
+            self,
+            Self::ZeroDivisor { .. }
+                | Self::Value(_)
+                | Self::PastTheEnd
+                | Self::MissingField { .. }
+                | Self::NoPayload
+                | Self::NothingSent { .. }
+        )
+    }
+
+    /// Whether it is wrong whatever values there are, and so even where no run gets to.
+    pub fn is_structural(&self) -> bool {
+        matches!(
+            self,
+            Self::OutOfRange { .. }
+                | Self::SlotOutOfRange { .. }
+                | Self::Access(_)
+                | Self::PacksItself
+                | Self::PacksOtherSet
+                | Self::NoFrame
+                | Self::PendingFrame
+                | Self::SlotFilledTwice
+                | Self::SlotUnfilled(_)
+                | Self::Arity { .. }
+                | Self::NativeUse(_)
+                | Self::Undeclared { .. }
+                | Self::NoTry
+                | Self::PendingTry
+                | Self::LeaveOutsideBlock
+        )
     }
 }
 
-impl Problem {
-    pub fn rule(&self) -> Rule {
-        match self {
-            Self::Empty { .. } => Rule::EmptyRegister,
-            Self::Mismatch(mismatch) | Self::Argument { mismatch, .. }
-                if mismatch.is_about_pointerness() =>
-            {
-                Rule::PointerMismatch
-            }
-            Self::Mismatch(_) | Self::Argument { .. } | Self::HoldsUncopyable(_) => {
-                Rule::TypeMismatch
-            }
-            Self::Expired(_) => Rule::ExpiredPointer,
-            Self::OutOfRange { .. } | Self::SlotOutOfRange { .. } | Self::PacksItself => {
-                Rule::RegisterOutOfRange
-            }
-            Self::Access(_) | Self::PacksOtherSet => Rule::InvalidAccess,
-            Self::NoFrame
-            | Self::PendingFrame(_)
-            | Self::SlotFilledTwice(_)
-            | Self::SlotUnfilled { .. } => Rule::InvalidFrame,
-            Self::Arity { .. } => Rule::ArityMismatch,
-            Self::NoResult { .. } | Self::MainWithoutResult => Rule::MissingResult,
-            Self::NoTry
-            | Self::PendingTry(_)
-            | Self::NothingCaught(_)
-            | Self::LeaveOutsideBlock => Rule::InvalidHandler,
-            Self::ZeroDivisor { .. } => Rule::ZeroDivisor,
-            Self::Index { .. } | Self::WorthALook => Rule::IndexOutOfRange,
-            Self::MissingField { .. } | Self::NoPayload => Rule::MissingField,
-            Self::NotANumber(_) | Self::Negative(_) => Rule::InvalidConversion,
-            Self::JoinedTwice(_) | Self::JoinsItself | Self::SecondWatchdog => {
-                Rule::InvalidProcessUse
-            }
-            Self::NothingSent => Rule::EndlessWait,
-            Self::UselessCheck { .. } => Rule::UselessCheck,
-            Self::EmptySwap => Rule::EmptySwap,
-            Self::UnusedTry(_) => Rule::UnusedTry,
-            Self::Widths(..) => Rule::WidthMismatch,
-        }
+/// A set of the kernel's tags. It has one more member, which stands for faults that have none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tags(u32);
+
+impl Tags {
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(u32::MAX);
+    /// All that a handler could catch.
+    pub const CATCHABLE: Self = Self(u32::MAX >> 1);
+
+    pub fn of(tag: Option<Tag>) -> Self {
+        Self(1 << tag.map_or(31, |tag| tag as u32))
+    }
+
+    pub fn has(self, tag: Option<Tag>) -> bool {
+        self.0 & Self::of(tag).0 != 0
+    }
+
+    #[must_use]
+    pub fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[must_use]
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
     }
 }

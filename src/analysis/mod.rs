@@ -1,75 +1,108 @@
 //! The static analyser. Knows no spelling, no bytes and no rendering.
 //!
-//! Each function is solved once with unknown arguments, callees first, which gives its faults and
-//! its summary. A call uses the callee's summary, or follows the call into the callee where the
-//! arguments could tell more. A fault is an error only once a second, path-sensitive pass has
-//! reached it. `spec/types.md` says what is checked and what is not.
+//! It is an abstract interpreter. `docs/analyser.md` explains it with a worked example, and
+//! `spec/types.md` says what it promises. Each module uses only those above it:
 //!
-//! | Part | Modules |
+//! | Module | Its one job |
 //! |---|---|
-//! | The order of work | `schedule`, `root`, `summary`, `program` |
-//! | One function's fixed point | `flow`, `census`, `solver`, `plan`, `run`, `boundary`, `state`, `slots`, `value` |
-//! | What instructions do | `transfer` |
-//! | What comes out | `fault`, `witness`, `usage`, `callers`, `report`, `wording`, `describe` |
+//! | `program`, `cfg` | What can be read off the text: sites, footprints, graphs, liveness |
+//! | `engine` | The worklist, partitions and widening. Knows no opcode |
+//! | `domain` | The abstract state |
+//! | `fault`, `events`, `signatures` | What instructions report, and what calls can go by |
+//! | `transfer` | What one instruction does. Cannot see the worklist, a budget or the pass |
+//! | `calls` | Call contexts and their summaries |
+//! | `diagnose` | Verdict, blame, witness and wording |
+//! | `roots`, `passes` | Where analysis starts, in which order, and how precisely |
+//! | `lints`, `declarations`, `describe` | Findings that need no states; declared types; inferred types |
 
-mod boundary;
-mod callers;
-mod census;
+mod calls;
+mod cfg;
+mod declarations;
 mod describe;
+mod diagnose;
+mod domain;
+mod engine;
+mod events;
 mod fault;
-mod flow;
-mod plan;
+mod lints;
+mod passes;
 mod program;
-mod report;
-mod root;
-mod run;
-mod schedule;
-mod slots;
-mod solver;
-mod state;
-mod summary;
+mod roots;
+mod signatures;
+mod spelling;
 mod transfer;
-mod usage;
-mod value;
-mod witness;
-mod wording;
 
-pub use self::describe::{Descriptions, Signature, TypeNote};
+use bumpalo::Bump;
+
+use self::cfg::Graphs;
+pub use self::describe::{Descriptions, Signature, TypeDefinition, TypeNote};
+use self::events::Detail;
+use self::passes::Passes;
 use self::program::Program;
-use self::schedule::Results;
+pub use self::program::World;
 use crate::diagnostic::Finding;
-use crate::ir::{BodyId, Module};
+use crate::ir::Module;
+use crate::source::Sources;
+use crate::types::Types;
 
-/// What lies outside the module.
-#[derive(Clone, Copy, Debug)]
-pub struct World {
-    /// Where an executable starts.
-    pub main: Option<BodyId>,
-    /// Whether there can be callers, senders and writers that we cannot see.
-    pub is_open: bool,
+/// How far to analyse.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Depth {
+    /// Not at all.
+    None,
+    /// To find faults.
+    #[default]
+    Check,
+    /// To find faults, and to describe each function and each register that is written.
+    Describe,
+    /// Like [`Self::Describe`], but each register that is read is described too.
+    Inspect,
+    /// To find faults, and to list the abstract states that reach each instruction.
+    States,
 }
 
-/// Adds the module's faults to `findings`. Its spans refer to `text`.
-///
-/// The descriptions are empty unless `describe` asks for them.
+/// A module with fewer instructions is analysed sooner than a second thread starts.
+const PARALLEL_SITES: usize = 4096;
+
+/// Adds a module's faults to `findings`, and describes it as far as `depth` asks.
 pub fn analyse(
     module: &Module,
-    text: &crate::source::Sources,
+    sources: &Sources,
     world: World,
-    describe: bool,
+    depth: Depth,
     findings: &mut Vec<Finding>,
 ) -> Descriptions {
-    if module.bodies().is_empty() {
+    if depth == Depth::None || module.bodies().is_empty() {
         return Descriptions::default();
     }
-    let program = Program::new(module, world);
-    let Results { summaries, mut harvests } = schedule::analyse_all(&program, text, describe);
-    report::report(&program, text, harvests.iter_mut().flatten().map(Box::as_mut), findings);
-    if !describe {
-        return Descriptions::default();
-    }
-    let mut notes =
-        Vec::with_capacity(harvests.iter().flatten().map(|harvest| harvest.notes.len()).sum());
-    harvests.into_iter().flatten().for_each(|mut harvest| notes.append(&mut harvest.notes));
-    Descriptions::new(&program, &summaries, notes)
+    let program = Graphs::new(Program::new(module, world));
+    let follow = || {
+        let (arena, mut findings) = (Bump::new(), Vec::new());
+        let types = Types::new(&arena);
+        let signatures = declarations::read(&program, sources, &types, &mut findings);
+        let passes = Passes { program: &program, sources, types: &types, signatures: &signatures };
+        let describes = matches!(depth, Depth::Describe | Depth::Inspect);
+        let (judged, observed) =
+            passes.check(if describes { Detail::Results } else { Detail::None });
+        findings.extend(diagnose::findings(judged));
+        let descriptions = match depth {
+            Depth::Describe => describe::describe(passes, &observed, Detail::Changes),
+            Depth::Inspect => describe::describe(passes, &observed, Detail::Operands),
+            Depth::States => describe::dump_states(passes),
+            Depth::None | Depth::Check => Descriptions::default(),
+        };
+        (findings, descriptions)
+    };
+    // The lints build the graphs, so the other thread finds most of them ready.
+    let lint = || lints::check(&program, sources);
+    let ((mut found, descriptions), mut linted) = match program.site_count() {
+        ..PARALLEL_SITES => (follow(), lint()),
+        _ => rayon::join(follow, lint),
+    };
+    // What a mistake leaves unread is no news.
+    let faulty: Vec<_> = found.iter().filter(|it| it.is_error()).map(|it| it.span).collect();
+    lints::drop_consequences(module, &faulty, &mut linted);
+    findings.append(&mut found);
+    findings.append(&mut linted);
+    descriptions
 }

@@ -1,159 +1,101 @@
-//! Facts about the whole module that need no dataflow.
+//! What is known of a module before any of it is analysed.
+
+use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashSet;
 
-use super::World;
-use crate::graph::Graph;
-use crate::ir::{BodyId, BodyKind, Code, Instruction, Module, Operand, Origin, arity};
-use crate::isa::{Op, OpSet};
+use crate::graph::{Components, Graph};
+use crate::ir::{
+    self, Body, BodyId, BodyKind, Declared, Instruction, Module, Operand, Origin, Set,
+};
+use crate::isa::{Form, Op};
 use crate::symbol::Symbol;
-use crate::types::Site;
 
-/// How far before an `enter` its `try` may stand.
-const MAX_TRY_DISTANCE: usize = 512;
+/// What lies outside the module.
+#[derive(Clone, Copy, Debug)]
+pub struct World {
+    /// Where an executable starts.
+    pub main: Option<BodyId>,
+    /// Whether there can be callers, senders and writers that we cannot see.
+    pub is_open: bool,
+}
 
-pub(super) struct Program<'p> {
+/// An instruction of the module, numbered across all its bodies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Site(pub u32);
+
+/// The state outside its own frame that a function, or any that it leads to, can use. A call hands
+/// over only this much, so that the rest makes no difference to its context.
+#[derive(Clone, Debug, Default)]
+pub struct Footprint {
+    /// Covers the [ranks](Program::rank) of the functions whose statics it can use.
+    pub statics: Option<RangeInclusive<u32>>,
+    pub uses_globals: bool,
+    /// Whether it deals with processes, messages or watchdogs.
+    pub uses_process: bool,
+    /// Whether it can draw an exception that a caller's handler caught.
+    pub draws: bool,
+    calls_values: bool,
+}
+
+impl Footprint {
+    fn add(&mut self, other: &Self) {
+        self.statics = match (&self.statics, &other.statics) {
+            (Some(a), Some(b)) => Some(*a.start().min(b.start())..=*a.end().max(b.end())),
+            (a, b) => a.clone().or_else(|| b.clone()),
+        };
+        self.uses_globals |= other.uses_globals;
+        self.uses_process |= other.uses_process;
+        self.draws |= other.draws;
+        self.calls_values |= other.calls_values;
+    }
+}
+
+#[derive(Debug)]
+pub struct Program<'p> {
     pub module: &'p Module,
     pub world: World,
     /// Which bodies name which.
     pub uses: Graph,
-    /// The same graph, turned round.
-    pub users: Graph,
-    /// Whether a block makes a call, so that a function can run while an exception is caught.
-    pub calls_in_blocks: bool,
-    /// Whether it uses the objects of 2017, so that it can never run on today's kernel. What it
-    /// draws, and what its watchdogs get, may then be objects too.
-    pub has_objects: bool,
-    /// Whether a call through a value that we do not know can send a message that is waited for.
-    pub values_can_send: bool,
-    /// Every tag that some `catch` names.
-    pub caught_tags: FxHashSet<Symbol>,
-    /// The site of each body's first instruction.
+    /// The components of `uses`, callees first.
+    pub components: Components,
+    /// The site of each body's first instruction, and then the number of sites.
     first_sites: Vec<u32>,
-    used_ops: OpSet,
-    arities: Vec<Option<u16>>,
-    /// Whether each body can be called through a value.
-    is_value: Vec<bool>,
-    /// Whether each body makes a tail call, or is named in one.
-    is_in_tail_call: Vec<bool>,
-    /// The processes that can run each body. Empty if no process receives.
-    runners: Vec<Runners>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Runners {
-    None,
-    /// Only those that start at this function.
-    Only(Symbol),
-    Any,
+    ranks: Vec<u32>,
+    footprints: Vec<Footprint>,
+    natives: FxHashSet<Symbol>,
 }
 
 impl<'p> Program<'p> {
     pub fn new(module: &'p Module, world: World) -> Self {
-        let uses = module.use_graph();
-        let mut program = Self {
-            module,
-            world,
-            users: uses.reversed(),
-            uses,
-            calls_in_blocks: false,
-            has_objects: false,
-            values_can_send: true,
-            caught_tags: FxHashSet::default(),
-            first_sites: Vec::new(),
-            used_ops: OpSet::default(),
-            arities: module.body_ids().map(|id| arity(module.name_of(id))).collect(),
-            is_value: vec![false; module.bodies().len()],
-            is_in_tail_call: vec![false; module.bodies().len()],
-            runners: Vec::new(),
-        };
-        let mut sites = 0;
-        for (id, body) in module.body_ids().zip(module.bodies()) {
-            program.first_sites.push(sites);
-            sites += body.code.len() as u32;
-            program.used_ops.extend(body.code.used_ops());
-            program.calls_in_blocks |= body.kind == BodyKind::Block && body.code.has(Op::Call);
-            program.survey(id);
-        }
-        program.first_sites.push(sites);
-        program.has_objects = Op::ALL.iter().any(|&op| op.opcode().is_none() && program.has(op));
-        if program.has(Op::Receive) {
-            program.runners = program.find_runners();
-            program.values_can_send = program.can_any_value_send();
-        }
+        let (uses, mut components) = (module.use_graph(), Components::default());
+        components.find(&uses, world.main.into_iter().chain(module.body_ids()).map(|id| id.0));
+        let mut first_sites = vec![0];
+        first_sites.extend(module.bodies().iter().scan(0, |sites, body| {
+            *sites += body.code.len() as u32;
+            Some(*sites)
+        }));
+        let mut ranks = vec![0; module.bodies().len()];
+        (0..).zip(components.iter().flatten()).for_each(|(rank, &id)| ranks[id as usize] = rank);
+        let natives = module.declared(Declared::NativeFunction).map(|it| it.name).collect();
+        let footprints = Vec::new();
+        let mut program =
+            Self { module, world, uses, components, first_sites, ranks, footprints, natives };
+        program.footprints = program.footprints();
         program
     }
 
-    /// Notes the tags that a body catches, and the functions that it tail-calls or makes values of.
-    fn survey(&mut self, id: BodyId) {
-        const OPS: [Op; 5] = [Op::Catch, Op::Tailcall, Op::Function, Op::Closure, Op::Attach];
-        let code = &self.module[id].code;
-        if !OPS.iter().any(|&op| code.has(op)) {
-            return;
-        }
-        for instruction in code.iter().filter(|instruction| OPS.contains(&instruction.op)) {
-            let named = self.named_by(instruction).into_iter();
-            match instruction.op {
-                Op::Catch => self.caught_tags.extend(instruction.operands[0].symbol()),
-                Op::Tailcall => {
-                    named.chain([id]).for_each(|it| self.is_in_tail_call[it.index()] = true)
-                }
-                _ => named.for_each(|function| self.is_value[function.index()] = true),
-            }
-        }
-    }
-
-    pub fn has(&self, op: Op) -> bool {
-        self.used_ops.contains(op)
-    }
-
-    pub fn arity(&self, body: BodyId) -> Option<u16> {
-        self.arities[body.index()]
-    }
-
-    /// Whether a body brings its own registers, and does not run in a closure's or a function's.
-    pub fn allocates(&self, body: BodyId) -> bool {
-        self.module[body].kind != BodyKind::Block
-            && self.module[body].code.ops().next() == Some(Op::AllocateRegisters)
-    }
-
-    /// Whether a tail call can make it use the same statics as another function.
-    pub fn shares_statics(&self, body: BodyId) -> bool {
-        self.is_in_tail_call[body.index()] || (self.has(Op::Tailcall) && self.is_value(body))
-    }
-
-    pub fn is_value(&self, body: BodyId) -> bool {
-        self.is_value[body.index()]
-    }
-
-    /// The work that each function may cause beyond what its own size earns it. It shrinks as
-    /// the module grows, which keeps the total linear.
-    pub fn allowance(&self) -> usize {
-        (2_000_000 / self.module.bodies().len()).max(200)
-    }
-
-    pub fn instruction_count(&self) -> usize {
-        self.first_sites[self.module.bodies().len()] as usize
-    }
-
-    /// The body with this name, if the analyser may look inside it.
-    pub fn analysable(&self, name: Symbol) -> Option<BodyId> {
-        self.module
-            .definition(name)
-            .filter(|&id| matches!(self.module[id].origin, Origin::Source | Origin::Compiled))
-    }
-
-    /// The first body that an instruction names.
-    pub fn named_by(&self, instruction: Instruction<'_>) -> Option<BodyId> {
-        instruction.operands.iter().find_map(|operand| match operand {
-            Operand::Name(name) => self.module.definition(*name),
-            _ => None,
-        })
+    pub fn site_count(&self) -> usize {
+        self.first_sites[self.first_sites.len() - 1] as usize
     }
 
     #[inline]
-    pub fn site(&self, body: BodyId, index: usize) -> Site {
-        Site(self.first_sites[body.index()] + index as u32)
+    pub fn site(&self, body: BodyId, index: u32) -> Site {
+        Site(self.first_sites[body.index()] + index)
+    }
+
+    pub fn sites(&self, body: BodyId) -> impl Iterator<Item = Site> + use<> {
+        (self.first_sites[body.index()]..self.first_sites[body.index() + 1]).map(Site)
     }
 
     pub fn body_of(&self, site: Site) -> BodyId {
@@ -165,69 +107,112 @@ impl<'p> Program<'p> {
         self.module[body].code.at((site.0 - self.first_sites[body.index()]) as usize)
     }
 
-    /// The function at which every process that runs `body` starts, if there is just one.
-    pub fn sole_runner(&self, body: BodyId) -> Option<Symbol> {
-        match self.runners.get(body.index()) {
-            Some(&Runners::Only(entry)) => Some(entry),
-            _ => None,
+    /// A body's place in an order in which those that it leads to lie just before it.
+    pub fn rank(&self, body: BodyId) -> u32 {
+        self.ranks[body.index()]
+    }
+
+    pub fn footprint(&self, body: BodyId) -> &Footprint {
+        &self.footprints[body.index()]
+    }
+
+    pub fn is_native(&self, name: Symbol) -> bool {
+        self.natives.contains(&name)
+    }
+
+    pub fn arity(&self, name: Symbol) -> Option<u16> {
+        ir::arity(&self.module.symbols[name])
+    }
+
+    /// Whether a body's instructions can be taken at their word.
+    pub fn is_analysable(&self, body: BodyId) -> bool {
+        let body = &self.module[body];
+        body.origin != Origin::Exempt && body.has_known_flow() && !body.code.is_empty()
+    }
+
+    /// The function or closure with this name, if it can be analysed.
+    #[inline]
+    pub fn function(&self, name: Symbol) -> Option<BodyId> {
+        let is_function = |&id: &BodyId| self.module[id].kind != BodyKind::Block;
+        self.module.definition(name).filter(is_function).filter(|&id| self.is_analysable(id))
+    }
+
+    /// The block with this name, if it can be analysed.
+    pub fn block(&self, name: Symbol) -> Option<BodyId> {
+        let is_block = |&id: &BodyId| self.module[id].kind == BodyKind::Block;
+        self.module.definition(name).filter(is_block).filter(|&id| self.is_analysable(id))
+    }
+
+    /// Whether a body is one of the user's, and so can have findings.
+    pub fn is_source(&self, body: BodyId) -> bool {
+        self.module[body].origin != Origin::Compiled
+    }
+
+    fn footprints(&self) -> Vec<Footprint> {
+        let mut footprints = vec![Footprint::default(); self.ranks.len()];
+        let mut values = Vec::new();
+        for component in self.components.iter() {
+            let mut all = Footprint::default();
+            for &id in component {
+                all.add(&self.own_footprint(BodyId(id), &mut values));
+                self.uses.successors(id).iter().for_each(|&it| all.add(&footprints[it as usize]));
+            }
+            // Blocks and tail calls use the statics of the function that leads to them.
+            let ranks = component.iter().map(|&id| self.ranks[id as usize]);
+            let own = ranks.clone().min().zip(ranks.max()).map(|(low, high)| low..=high);
+            all.add(&Footprint { statics: all.statics.as_ref().and(own), ..Footprint::default() });
+            component.iter().for_each(|&id| footprints[id as usize] = all.clone());
         }
+        let mut any_value = Footprint::default();
+        values.iter().for_each(|id: &BodyId| any_value.add(&footprints[id.index()]));
+        for (id, footprint) in footprints.iter_mut().enumerate().filter(|it| it.1.calls_values) {
+            footprint.add(&any_value);
+            let own = footprint.statics.as_ref().map(|_| self.ranks[id]..=self.ranks[id]);
+            footprint.add(&Footprint { statics: own, ..Footprint::default() });
+        }
+        footprints
     }
 
-    fn can_any_value_send(&self) -> bool {
-        let module = self.module;
-        let reached =
-            self.uses.reachable(module.body_ids().filter(|&id| self.is_value(id)).map(|id| id.0));
-        module
-            .body_ids()
-            .filter(|id| reached[id.index()])
-            .any(|id| module[id].origin == Origin::Broken || module[id].code.has(Op::Send))
-    }
-
-    fn find_runners(&self) -> Vec<Runners> {
-        let module = self.module;
-        let entry = |id: BodyId| (id, Runners::Only(module[id].name));
-        let spawns =
-            |id: BodyId| module[id].code.iter().filter(|instruction| instruction.op == Op::Process);
-        let mut pending: Vec<_> = self.world.main.map(entry).into_iter().collect();
-        pending.extend(
-            module.body_ids().flat_map(spawns).filter_map(|spawn| self.named_by(spawn)).map(entry),
-        );
-        pending
-            .extend(module.body_ids().filter(|&id| self.is_value(id)).map(|id| (id, Runners::Any)));
-
-        let mut runners = vec![Runners::None; module.bodies().len()];
-        while let Some((body, runner)) = pending.pop() {
-            let old = runners[body.index()];
-            let new = if old == Runners::None || old == runner { runner } else { Runners::Any };
-            if new != old {
-                runners[body.index()] = new;
-                let in_same_process =
-                    module[body].code.iter().filter(|instruction| instruction.op != Op::Process);
-                pending.extend(
-                    in_same_process
-                        .filter_map(|instruction| self.named_by(instruction))
-                        .map(|used| (used, new)),
-                );
+    /// What a body's own instructions use. Adds the functions that it makes values of to `values`.
+    fn own_footprint(&self, id: BodyId, values: &mut Vec<BodyId>) -> Footprint {
+        let Body { code, kind, .. } = &self.module[id];
+        let process_ops = [Op::Process, Op::SelfPid, Op::Join, Op::Send, Op::Receive, Op::Watchdog];
+        let mut footprint = Footprint {
+            uses_process: process_ops.iter().any(|&op| code.has(op)),
+            draws: *kind != BodyKind::Block && code.has(Op::Draw),
+            ..Footprint::default()
+        };
+        for register in code.operands().iter().filter_map(|operand| operand.register()) {
+            match register.set {
+                Set::Static => footprint.statics = Some(self.rank(id)..=self.rank(id)),
+                Set::Global => footprint.uses_globals = true,
+                _ => {}
             }
         }
-        runners
-    }
-}
-
-/// The tag and block of each `catch` that guards the `enter` at `index`, latest first. `None` if
-/// they start too far back to look.
-pub(super) fn handlers_of(
-    code: &Code,
-    index: usize,
-) -> Option<impl Iterator<Item = (Symbol, Symbol)>> {
-    let earliest = index.saturating_sub(MAX_TRY_DISTANCE);
-    let start = (earliest..index)
-        .rfind(|&index| code.at(index).op == Op::Try)
-        .or((earliest == 0).then_some(0))?;
-    Some((start..index).rev().map(|index| code.at(index)).filter_map(|instruction| {
-        match (instruction.op, instruction.operands) {
-            (Op::Catch, &[Operand::Literal(tag), Operand::Name(block)]) => Some((tag, block)),
-            _ => None,
+        let names_code = |op: Op| {
+            use Op::{Call, Closure, Defer, Enter, Function, Msg, Process, Tailcall};
+            matches!(op, Call | Tailcall | Defer | Process | Function | Closure | Enter | Msg)
+        };
+        for (index, op) in code.ops().enumerate().filter(|&(_, op)| names_code(op)) {
+            let instruction = code.at(index);
+            let Some((param, operand)) = instruction.described().last() else { continue };
+            let is_known = match operand {
+                _ if op == Op::Msg => false,
+                Operand::Name(name) if param.form == Form::Block => self.block(name).is_some(),
+                Operand::Name(name) => {
+                    let function = self.function(name);
+                    values.extend(function.filter(|_| param.form == Form::Function));
+                    function.is_some() || self.is_native(name)
+                }
+                _ => {
+                    footprint.calls_values = true;
+                    true
+                }
+            };
+            if !is_known {
+                (footprint.statics, footprint.uses_globals) = (Some(0..=u32::MAX), true);
+            }
         }
-    }))
+        footprint
+    }
 }

@@ -6,11 +6,12 @@ use serde::Deserialize;
 use crate::diagnostic::{Class, Level, Rule, closest};
 use crate::lower::Dialect;
 
-/// A rule's name, or `warnings`.
+/// A rule's name, `warnings` or `possible`.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Selector {
     Rule(Rule),
     Warnings,
+    Possible,
 }
 
 impl Selector {
@@ -22,7 +23,8 @@ impl Selector {
             }
             Some(rule) => Ok(Self::Rule(rule)),
             None if name == "warnings" => Ok(Self::Warnings),
-            None => Err(match closest(name, Rule::names().chain(["warnings"])) {
+            None if name == "possible" => Ok(Self::Possible),
+            None => Err(match closest(name, Rule::names().chain(["warnings", "possible"])) {
                 Some(meant) => format!("no such rule; did you mean `{meant}`?"),
                 None => "no such rule; `viua explain` lists them".into(),
             }),

@@ -48,15 +48,17 @@ pub(super) struct Layer {
 
 impl Layer {
     pub fn apply(&self, options: &mut Options) {
-        // A rule that is named is an exception to `warnings`, so it comes second.
+        // `possible` is an exception to `warnings`, and a rule that is named to both.
         for &(selector, level) in &self.levels {
             if let Selector::Warnings = selector {
                 options.levels.set_warnings(level);
             }
         }
         for &(selector, level) in &self.levels {
-            if let Selector::Rule(rule) = selector {
-                options.levels.set(rule, level);
+            match selector {
+                Selector::Possible => options.levels.set_possible(level),
+                Selector::Rule(rule) => options.levels.set(rule, level),
+                Selector::Warnings => {}
             }
         }
         options.dialect = self.dialect.map(Into::into).or(options.dialect);

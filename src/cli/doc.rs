@@ -64,6 +64,10 @@ pub(super) struct TypesArgs {
     #[arg(long, default_value = "text")]
     format: TypesFormat,
 
+    /// List the abstract states that reach each instruction instead (see docs/analyser.md)
+    #[arg(long, conflicts_with = "format")]
+    states: bool,
+
     /// When to use colours [default: going by VIUAVM_ASM_COLOUR, NO_COLOR and the terminal]
     #[arg(long, value_name = "WHEN", alias = "colour")]
     color: Option<ColorChoice>,
@@ -85,10 +89,11 @@ fn describe(
     inputs: &[Input],
     args: &SourceArgs,
     exclusions: &Exclusions,
+    depth: Depth,
     mut failures: Vec<Failure>,
 ) -> Result<ManuallyDrop<CheckedFiles>, Failure> {
     let workspace = Workspace::new(args, exclusions);
-    let batch = Batch::read(workspace, inputs.iter(), Input::read, Depth::Describe, &mut failures);
+    let batch = Batch::read(workspace, inputs.iter(), Input::read, depth, &mut failures);
     if !failures.is_empty() {
         failures.iter().for_each(complain);
         return Err(Failure::Reported);
@@ -116,7 +121,7 @@ impl DocArgs {
         let Selection { mut inputs, failures, exclusions, .. } =
             self.selection.select(self.source.configs()?)?;
         inputs.retain(|input| !input.is_excluded);
-        let mut checked = describe(&inputs, &self.source, &exclusions, failures)?;
+        let mut checked = describe(&inputs, &self.source, &exclusions, Depth::Describe, failures)?;
         if inputs.is_empty() && self.selection.has_paths() {
             let message = "there is no .asm or .viua file to document at these paths";
             return Err(Failure::Usage(message.into()));
@@ -177,11 +182,13 @@ impl TypesArgs {
     pub fn run(&self) -> Result<Verdict, Failure> {
         let exclusions = Exclusions::new(self.source.configs()?, &[])?;
         let input = Input::named(&self.file, &exclusions.configs)?;
-        let mut checked = describe(&[input], &self.source, &exclusions, Vec::new())?;
+        let depth = if self.states { Depth::States } else { Depth::Describe };
+        let mut checked = describe(&[input], &self.source, &exclusions, depth, Vec::new())?;
         let Some(file) = checked.iter().next() else { return Ok(Verdict::Success) };
         let (listing, imports_start) = (Listing::new(file), file.source.span().end + 1);
         let mut out = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
         match self.format {
+            _ if self.states => out.write_all(file.descriptions.states.as_bytes())?,
             TypesFormat::Text => {
                 let colour = ReportArgs::with_colour(self.color).colours(Some(&io::stdout()));
                 terminal::listing(&mut out, &listing, colour)?;

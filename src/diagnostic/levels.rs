@@ -19,11 +19,12 @@ pub enum Level {
 pub struct Levels {
     rules: [Option<Level>; Rule::ALL.len()],
     warnings: Level,
+    possible: Option<Level>,
 }
 
 impl Default for Levels {
     fn default() -> Self {
-        Self { rules: [None; Rule::ALL.len()], warnings: Level::Warn }
+        Self { rules: [None; Rule::ALL.len()], warnings: Level::Warn, possible: None }
     }
 }
 
@@ -37,10 +38,16 @@ impl Levels {
     pub fn set_warnings(&mut self, level: Level) {
         self.rules
             .iter_mut()
+            .chain([&mut self.possible])
             .flatten()
             .filter(|old| **old == Level::Warn)
             .for_each(|old| *old = level);
         self.warnings = level;
+    }
+
+    /// Sets the level of the faults that are possible but not proved, unless their rule has one.
+    pub fn set_possible(&mut self, level: Level) {
+        self.possible = Some(level);
     }
 
     /// Drops the allowed findings and gives the others their severity.
@@ -50,7 +57,10 @@ impl Levels {
             let level = match (finding.severity, finding.rule.class()) {
                 (Severity::Error, Class::Fatal) => Level::Deny,
                 (Severity::Error, _) => chosen.unwrap_or(Level::Deny),
-                (Severity::Warning, _) => chosen.unwrap_or(self.warnings),
+                (Severity::Warning, _) => {
+                    let possible = self.possible.filter(|_| finding.is_possible);
+                    chosen.or(possible).unwrap_or(self.warnings)
+                }
             };
             finding.severity =
                 if level == Level::Deny { Severity::Error } else { Severity::Warning };

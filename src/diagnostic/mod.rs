@@ -69,6 +69,8 @@ pub struct Finding {
     pub rule: Rule,
     /// Whether it stops the build.
     pub severity: Severity,
+    /// Whether it is a fault that is neither proved nor ruled out.
+    pub is_possible: bool,
     /// What is wrong, in one line that stands on its own.
     pub message: String,
     /// The main location. It is empty, at offset 0, for a finding about the whole file.
@@ -95,6 +97,7 @@ impl Finding {
         Self {
             rule,
             severity: rule.severity(),
+            is_possible: false,
             message: message.into(),
             span,
             label: None,

@@ -59,7 +59,7 @@ rules! {
         InvalidSyntax "invalid-syntax",
         /// A mnemonic or directive does not exist.
         UnknownInstruction "unknown-instruction",
-        /// An operand is missing, extra or of the wrong form.
+        /// An operand is missing or of the wrong form.
         InvalidOperand "invalid-operand",
         /// A literal is malformed, or the module format cannot hold it.
         InvalidLiteral "invalid-literal",
@@ -105,9 +105,9 @@ rules! {
         MissingResult "missing-result",
         /// `try`, `catch`, `enter`, `leave` or `draw` is used out of order.
         InvalidHandler "invalid-handler",
-        /// A divisor is certainly zero.
+        /// A divisor is zero.
         ZeroDivisor "zero-divisor",
-        /// An index is certainly past a length or width.
+        /// An index is past a length or width.
         IndexOutOfRange "index-out-of-range",
         /// A struct has no such field, or an exception no value.
         MissingField "missing-field",
@@ -117,6 +117,8 @@ rules! {
         InvalidProcessUse "invalid-process-use",
         /// A process waits for a message that nothing sends.
         EndlessWait "endless-wait",
+        /// A `viua: spec` or `viua: type` comment is malformed, or names a type that does not exist.
+        InvalidDeclaration "invalid-declaration",
     }
     Lint {
         /// A value is made and never read.
@@ -127,7 +129,7 @@ rules! {
         UnusedFunction "unused-function",
         /// No path reaches an instruction.
         UnreachableCode "unreachable-code",
-        /// Both arms of an `if` lead to the same instruction.
+        /// An `if` cannot choose: its arms lead to one instruction, or its condition is a text.
         UselessBranch "useless-branch",
         /// An `isnull` always gives the same answer.
         UselessCheck "useless-check",
@@ -151,6 +153,8 @@ rules! {
         UnprovidedSignature "unprovided-signature",
         /// A line means different things in the two spellings, and the file does not say which it uses.
         AmbiguousDialect "ambiguous-dialect",
+        /// The code is correct, but the kernel of Viua v0.13.0 goes wrong on it.
+        KernelBug "kernel-bug",
         /// The analyser reached its limit of work and left part of a function unchecked.
         AnalysisIncomplete "analysis-incomplete",
         /// A `viua:` comment is malformed, or names a rule that does not exist.

@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use super::Example;
 use super::prose::{first_sentence, list, sentences};
+use crate::isa::Kinds;
 use crate::isa::{DefaultSet, Form, Omitted, Op, Param, Role, Row, Support, Yields};
 use crate::lower::{CHANGED_MEANINGS, OLD_SPELLINGS, is_newer_than_2017};
-use crate::types::Kinds;
 
 /// What the reference says of one instruction.
 #[derive(Debug, Serialize)]

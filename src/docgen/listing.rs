@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use super::project::{shape, written_functions};
+use super::project::{noted_types, shape, written_functions};
 use crate::analysis::TypeNote;
 use crate::diagnostic::Finding;
 use crate::ir::{Register, Set};
@@ -62,7 +62,7 @@ impl<'a> Listing<'a> {
     pub fn new(checked: CheckedFile<'a>) -> Self {
         let CheckedFile { source, module, .. } = checked;
         let headers = written_functions(checked).map(|(id, signature)| {
-            let text = signature.map_or("not analysed".into(), |it| shape(it, module));
+            let text = signature.map_or("not analysed".into(), shape);
             (source.line_of(module[id].span.start), text)
         });
         Self { source, checked, headers: headers.collect() }
@@ -162,7 +162,7 @@ impl<'a> Listing<'a> {
                 out.extend([" ", register.set.name()]);
             }
             out.push_str(if *written { ": " } else { " is " });
-            write!(out, "{}", ty.display(&self.checked.module.symbols))?;
+            out.push_str(ty);
         }
         Ok(())
     }
@@ -230,14 +230,13 @@ struct LineRecord<'a, Types> {
 }
 
 #[derive(Serialize)]
-#[serde(bound = "Type: Display")]
-struct NoteRecord<'a, Type> {
+
+struct NoteRecord<'a> {
     #[serde(serialize_with = "as_text")]
     register: Register,
     name: Option<&'a str>,
     written: bool,
-    #[serde(serialize_with = "as_text")]
-    r#type: Type,
+    r#type: &'a str,
 }
 
 #[derive(Serialize)]
@@ -255,7 +254,7 @@ impl Serialize for Listing<'_> {
             name: self.name_of(note),
             register: Register::direct(note.register.set, note.register.index),
             written: note.written,
-            r#type: note.ty.display(&self.checked.module.symbols),
+            r#type: &note.ty,
         };
         let lines = || {
             self.lines(1..self.line_count() + 1).map(|line| LineRecord {
@@ -274,10 +273,11 @@ impl Serialize for Listing<'_> {
                 remarks: self.remarks(finding).collect(),
             })
         };
-        let mut record = serializer.serialize_struct("Listing", 3)?;
+        let mut record = serializer.serialize_struct("Listing", 4)?;
         record.serialize_field("path", self.source.name())?;
         record.serialize_field("lines", &Items(lines))?;
         record.serialize_field("findings", &Items(findings))?;
+        record.serialize_field("types", &noted_types(self.checked))?;
         record.end()
     }
 }

@@ -4,9 +4,9 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
-use crate::analysis::Signature;
+use crate::analysis::{Signature, TypeDefinition};
 use crate::diagnostic::Order;
-use crate::ir::{BodyId, BodyKind, Module, Operand, Origin};
+use crate::ir::{BodyId, BodyKind, Operand, Origin};
 use crate::isa::Form;
 use crate::source::Span;
 use crate::symbol::Symbol;
@@ -28,6 +28,8 @@ pub struct File<'a> {
     pub errors: usize,
     /// Its functions and closures, in source order.
     pub functions: Vec<Function<'a>>,
+    /// The named types that their signatures use.
+    pub types: Vec<&'a TypeDefinition>,
     #[serde(skip)]
     pub(super) source: &'a Source,
     #[serde(skip)]
@@ -122,18 +124,15 @@ impl<'a> File<'a> {
             let Span { start, end } = module[id].span;
             let gap = Span { start: std::mem::replace(&mut last_end, end).min(start), end: start };
             let line = source.line_of(start);
-            let (name, symbols) = (module.name_of(id), &module.symbols);
-            let mut throws: Vec<_> =
-                signature.iter().flat_map(|it| &it.throws).map(|&tag| &symbols[tag]).collect();
-            throws.sort_unstable();
-            let parameters = signature.iter().flat_map(|it| &it.parameters);
+            let name = module.name_of(id);
+            let throws = signature.iter().flat_map(|it| &it.throws).map(String::as_str).collect();
             Function {
                 name,
                 kind: if module[id].kind == BodyKind::Closure { "closure" } else { "function" },
                 line,
-                signature: signature.map(|it| format!("{name}: {}", shape(it, module))),
-                parameters: parameters.map(|ty| ty.display(symbols).to_string()).collect(),
-                result: signature.map(|it| it.result.display(symbols).to_string()),
+                signature: signature.map(|it| format!("{name}: {}", shape(it))),
+                parameters: signature.map(|it| it.parameters.clone()).unwrap_or_default(),
+                result: signature.map(|it| it.result.clone()),
                 throws,
                 throws_unknown: signature.is_none_or(|it| it.throws_unknown),
                 comment: comment_above(source, gap, line),
@@ -143,8 +142,25 @@ impl<'a> File<'a> {
             }
         });
         let errors = checked.findings.iter().filter(|finding| finding.is_error()).count();
-        Self { path: source.name(), errors, functions: functions.collect(), source, checked }
+        let declarations = written_functions(checked).filter_map(|(_, it)| Some(&*it?.declaration));
+        let types = checked.descriptions.definitions_in(declarations);
+        Self { path: source.name(), errors, functions: functions.collect(), types, source, checked }
     }
+}
+
+impl<'a> File<'a> {
+    /// The named types that its listing uses.
+    pub(super) fn noted_types(&self) -> Vec<&'a TypeDefinition> {
+        noted_types(self.checked)
+    }
+}
+
+/// The named types that the signatures and the notes of a file use.
+pub(super) fn noted_types(checked: CheckedFile<'_>) -> Vec<&TypeDefinition> {
+    let declarations = written_functions(checked).filter_map(|(_, it)| Some(&*it?.declaration));
+    checked
+        .descriptions
+        .definitions_in(declarations.chain(checked.notes().iter().map(|it| &*it.ty)))
 }
 
 impl Function<'_> {
@@ -174,10 +190,8 @@ pub(super) fn written_functions(
 }
 
 /// `(vector of number) -> integer`
-pub(super) fn shape(signature: &Signature, module: &Module) -> String {
-    let parameters = signature.parameters.iter().map(|ty| ty.display(&module.symbols).to_string());
-    let parameters = parameters.collect::<Vec<_>>().join(", ");
-    format!("({parameters}) -> {}", signature.result.display(&module.symbols))
+pub(super) fn shape(signature: &Signature) -> String {
+    format!("({}) -> {}", signature.parameters.join(", "), signature.result)
 }
 
 /// The functions named by a body and by the blocks that it reaches, in order of first mention.

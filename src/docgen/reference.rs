@@ -6,9 +6,9 @@ use serde::Serialize;
 use super::entry::made_by;
 use super::prose::slug;
 use super::{Directive, Entry, NativeFunction, NativeModule, Spelling, examples};
+use crate::isa::Kinds;
 use crate::isa::{Op, Row, Support, Yields};
 use crate::lower::OLD_SPELLINGS;
-use crate::types::Kinds;
 
 /// How to read an entry, in Markdown.
 pub(super) const GUIDE: &str = include_str!("templates/guide.md");

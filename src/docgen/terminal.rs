@@ -7,6 +7,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::Listing;
 use super::listing::Remark;
+use super::project::noted_types;
 use crate::diagnostic::Severity;
 use crate::report::printable;
 
@@ -49,7 +50,11 @@ pub fn listing(out: &mut dyn io::Write, listing: &Listing<'_>, colour: bool) -> 
             }
         }
         Ok(())
-    })
+    })?;
+    let named = noted_types(listing.checked);
+    named
+        .iter()
+        .try_for_each(|named| writeln!(out, "{types}; {}{reset}", printable(&named.to_string())))
 }
 
 fn write_remark(out: &mut String, indent: usize, remark: &Remark<'_>) -> fmt::Result {

@@ -1,5 +1,6 @@
 //! The instruction set, as one table that every other stage reads.
 
+mod kinds;
 mod operand;
 mod set;
 mod table;
@@ -10,11 +11,11 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+pub use self::kinds::Kinds;
 pub use self::operand::{DefaultSet, Form, Modes, Omitted, Param, Role};
 pub use self::set::OpSet;
 pub use self::table::Op;
 pub use self::tag::Tag;
-use crate::types::Kinds;
 
 /// The most operands that an instruction has.
 pub const MAX_OPERANDS: usize = 4;

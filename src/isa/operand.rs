@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::types::Kinds;
+use super::Kinds;
 
 /// What may be written in an operand's place, and so how it is encoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

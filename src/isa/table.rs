@@ -1,7 +1,7 @@
 //! The instruction table. A row's position is its opcode.
 
+use super::Kinds as K;
 use super::{Control, Form, Omitted, Param, Role, Row, Support, Tag, Throws, Yields};
-use crate::types::Kinds as K;
 
 /// Defines [`Op`] and its rows from one list. A row's doc comment is its prose.
 macro_rules! instructions {

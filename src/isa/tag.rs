@@ -1,6 +1,6 @@
 //! The exception tags that the kernel gives.
 
-use crate::types::Kinds;
+use super::Kinds;
 
 macro_rules! tags {
     ($($variant:ident $name:literal,)*) => {
@@ -73,4 +73,9 @@ impl Tag {
         (Kinds::PID, Self::Process),
         (Kinds::REQUEST, Self::IoRequest),
     ];
+
+    /// The tag that `catch` knows by this text.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|tag| tag.name() == name)
+    }
 }

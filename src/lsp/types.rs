@@ -20,12 +20,11 @@ pub(super) struct Value<'a> {
     /// The instruction that made it.
     pub made_at: Option<Span>,
     note: &'a TypeNote,
-    analysis: &'a Analysis,
 }
 
 impl<'a> Value<'a> {
     pub fn ty(&self) -> String {
-        self.note.ty.display(&self.analysis.checked.module.symbols).to_string()
+        self.note.ty.to_string()
     }
 
     /// The keys that it has, if it is a struct.
@@ -44,7 +43,6 @@ pub(super) fn values_in(analysis: &Analysis, span: Span) -> impl Iterator<Item =
         is_written: note.written,
         made_at: None,
         note,
-        analysis,
     })
 }
 
@@ -56,10 +54,7 @@ pub(super) fn value_at(analysis: &Analysis, token: Span) -> Option<Value<'_>> {
 /// The type of a function, as a `viua: spec` comment would give it.
 pub(super) fn signature(analysis: &Analysis, name: &str) -> Option<String> {
     let signature = analysis.checked.file().signature(analysis.body(name)?)?;
-    let symbols = &analysis.checked.module.symbols;
-    let parameters: Vec<_> =
-        signature.parameters.iter().map(|it| it.display(symbols).to_string()).collect();
-    Some(format!("({}) -> {}", parameters.join(", "), signature.result.display(symbols)))
+    Some(signature.declaration.clone())
 }
 
 /// The type of a function, unless a comment already declares it.

@@ -64,7 +64,8 @@ pub struct CheckedFile<'a> {
     pub module: &'a Module,
     /// What is wrong with it, in source order.
     pub findings: &'a [Finding],
-    descriptions: &'a Descriptions,
+    /// What the analyser believes of the whole program.
+    pub descriptions: &'a Descriptions,
     bodies: &'a Range<u32>,
 }
 

@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 
 use self::checked::{Analysed, findings_in};
 pub use self::checked::{Checked, CheckedFile, CheckedFiles};
-pub use self::options::{Depth, Options, Target};
+pub use self::options::{Options, Target};
 use self::requirements::{check_one_main, check_support, missing_main};
-use crate::analysis::{self, Descriptions, World};
+pub use crate::analysis::Depth;
+use crate::analysis::{self, World};
 use crate::diagnostic::{Finding, Outline, Rule, Suppressions};
 use crate::imports::{
     self, Contents, Group, Index, Libraries, Loaded, NameChecker, SourceOptions, Unit,
@@ -129,13 +130,7 @@ fn analyse(
     let (joined, mut findings) = (group.join(), Vec::new());
     let world =
         World { main: joined.main, is_open: joined.main.is_none() || joined.closure.is_open };
-    let descriptions = match depth {
-        Depth::None => Descriptions::default(),
-        _ => {
-            let describes = depth == Depth::Describe;
-            analysis::analyse(&joined.module, sources, world, describes, &mut findings)
-        }
-    };
+    let descriptions = analysis::analyse(&joined.module, sources, world, depth, &mut findings);
     for finding in findings.iter_mut().filter(|finding| finding.is_about_file()) {
         finding.span = Span { end: root.start, ..root };
     }

@@ -1,5 +1,6 @@
 //! What a command asks of the pipeline.
 
+use crate::analysis::Depth;
 use crate::diagnostic::Levels;
 use crate::lower::Dialect;
 
@@ -13,18 +14,6 @@ pub enum Target {
     Library,
     /// An executable if it has a main function, and otherwise a library.
     Either,
-}
-
-/// How far to analyse.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Depth {
-    /// Not at all.
-    None,
-    /// To find faults.
-    #[default]
-    Check,
-    /// To find faults, and to keep [`Checked::descriptions`](crate::Checked::descriptions).
-    Describe,
 }
 
 /// What to do with a source.

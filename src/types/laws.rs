@@ -1,122 +1,205 @@
-//! The lattice laws, on generated types.
+//! The laws of the lattice, and the round trip of the notation, on random types of every form.
 
-use std::sync::Arc;
+use bumpalo::Bump;
+use fastrand::Rng;
 
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
-
-use super::*;
-use crate::isa::Tag;
+use super::{Definitions, Head, Interval, Pointer, Printer, Signature, Target, Type, Types};
+use crate::isa::{Kinds, Tag};
 use crate::symbol::Symbols;
 
-fn kinds() -> impl Strategy<Value = Kinds> {
-    let groups = [Kinds::NUMBER, Kinds::ANY, Kinds::CALLABLE];
-    let members: Vec<_> = (Kinds::ANY | Kinds::EMPTY).iter().chain(groups).collect();
-    prop::collection::vec(prop::sample::select(members), 0..3)
-        .prop_map(|members| members.into_iter().fold(Kinds::NONE, Kinds::or))
+/// Runs a check on each seed. `VIUA_TEST_CASES` says how many there are.
+fn for_each_seed(check: impl for<'t> Fn(&Types<'t>, &mut dyn FnMut() -> Type<'t>)) {
+    let cases = std::env::var("VIUA_TEST_CASES").map_or(2000, |it| it.parse().unwrap());
+    for seed in 0..cases {
+        let (arena, mut rng) = (Bump::new(), Rng::with_seed(seed));
+        let types = Types::new(&arena);
+        check(&types, &mut || random(&types, &mut rng, 3));
+    }
 }
 
-fn any_type() -> impl Strategy<Value = Type> {
-    let leaf = prop_oneof![
-        kinds().prop_map(Type::of),
-        (0..2i64).prop_map(Type::integer),
-        prop::sample::select(&Tag::ALL[..3])
-            .prop_map(|atom| Type::literal(Kinds::ATOM, atom.into())),
-        prop::option::of(7..9u32).prop_map(|width| Type::sized(Kinds::BITS, width)),
-        prop::option::of(0..2u32).prop_map(|slot| Type::shared(slot.map(Place::of))),
-    ];
-    leaf.prop_recursive(4, 16, 2, |inner| {
-        let record = |key, field| {
-            let mut record = Record::filled(Type::EMPTY);
-            record.set(Key(key), field);
-            record
+pub(crate) fn random<'t>(types: &Types<'t>, rng: &mut Rng, depth: u8) -> Type<'t> {
+    let atom = |rng: &mut Rng| types.atom(["a", "b", "tag", "odd one's"][rng.usize(..4)]);
+    let inner = |rng: &mut Rng| random(types, rng, depth.saturating_sub(1));
+    let several = |rng: &mut Rng| (0..rng.usize(..4)).map(|_| inner(rng)).collect::<Vec<_>>();
+    let function = |rng: &mut Rng| [Tag::Integer, Tag::Text][rng.usize(..2)].into();
+    match rng.u8(..if depth == 0 { 13 } else { 24 }) {
+        0 => Type::Any(Kinds::ANY.iter().nth(rng.usize(..16)).unwrap()),
+        1 => [Type::ANY, Type::Any(Kinds::NUMBER)][rng.usize(..2)],
+        2 => Type::Integer(rng.i64(-2..3)),
+        3 => Interval::new(rng.i64(-3..1), [rng.i64(1..4), i64::MAX][rng.usize(..2)])
+            .without(rng.i64(-1..2))
+            .into(),
+        4 => Type::Float(f64::from(rng.u8(..2)).to_bits()),
+        5 => Type::Boolean(rng.bool()),
+        6 | 7 => atom(rng),
+        8 => [Type::Text, Type::String][rng.usize(..2)](types.name(["", "x"][rng.usize(..2)])),
+        9 => Type::Bits { width: 8 * rng.u32(1..3), is_all_ones: rng.bool() },
+        10 => [Type::Function(function(rng)), Type::Process(rng.u32(..2))][rng.usize(..2)],
+        11 => [Type::Request { is_close: rng.bool() }, Type::Native(types.name("File"))]
+            [rng.usize(..2)],
+        12 => [types.without(Type::Any(Kinds::ATOM), atom(rng)), types.expired(0, false)]
+            [rng.usize(..2)],
+        13 => types.tuple(&several(rng)),
+        14 => types.list(inner(rng)),
+        15..=17 => {
+            let empty =
+                types.record(Head::Struct, [Type::EMPTY, Type::UNKNOWN][rng.usize(..2)], []);
+            several(rng).into_iter().fold(empty, |record, field| {
+                types.with_field(record.record().unwrap(), atom(rng), field)
+            })
+        }
+        18 => types.record(
+            Head::Closure(function(rng)),
+            Type::EMPTY,
+            [(Type::Integer(1), inner(rng))],
+        ),
+        19 => types.exception(atom(rng), inner(rng)),
+        20 => {
+            let steps = [atom(rng), Type::Integer(0), Pointer::SOME_ELEMENT, Pointer::SOMEWHERE];
+            let (first, last) = (rng.usize(..=4), rng.usize(..=4));
+            types.pointer(
+                Target::Root(rng.u32(..2)),
+                &steps[first.min(last)..last],
+                [inner(rng), Type::NEVER][rng.usize(..2)],
+            )
+        }
+        21 => types.pointer_to(inner(rng)),
+        22 => types.fold(inner(rng)),
+        _ => types.join(inner(rng), inner(rng)),
+    }
+}
+
+#[test]
+fn join_and_widening_include_both_operands() {
+    for_each_seed(|types, next| {
+        let (a, b) = (next(), next());
+        for joined in [types.join(a, b), types.join(b, a), types.widen(a, b)] {
+            assert!(
+                types.includes(joined, a) && types.includes(joined, b),
+                "{a:?}\n{b:?}\n{joined:?}"
+            );
+        }
+    });
+}
+
+#[test]
+fn join_is_idempotent_has_an_identity_and_absorbs() {
+    for_each_seed(|types, next| {
+        let (a, b) = (next(), next());
+        let joined = types.join(a, b);
+        assert_eq!(
+            [types.join(a, a), types.join(a, Type::NEVER), types.join(Type::NEVER, a)],
+            [a; 3]
+        );
+        assert_eq!([types.join(joined, a), types.join(joined, b)], [joined; 2]);
+    });
+}
+
+#[test]
+fn the_order_of_a_join_makes_no_difference_to_what_it_includes() {
+    for_each_seed(|types, next| {
+        let [a, b, c] = [next(), next(), next()];
+        let (left, right) = (types.join(types.join(a, b), c), types.join(a, types.join(c, b)));
+        assert_eq!(left.kinds(), right.kinds());
+        for part in [a, b, c] {
+            assert!(
+                types.includes(left, part) && types.includes(right, part),
+                "{a:?}\n{b:?}\n{c:?}"
+            );
+        }
+    });
+}
+
+#[test]
+fn narrowing_keeps_what_it_should_and_adds_nothing() {
+    for_each_seed(|types, next| {
+        let (a, b) = (next(), next());
+        let (inside, outside) =
+            (types.of_kinds(a, b.kinds()), types.of_kinds(a, Kinds::ALL - b.kinds()));
+        assert_eq!(
+            (inside.kinds(), outside.kinds()),
+            (a.kinds() & b.kinds(), a.kinds() - b.kinds())
+        );
+        assert!(types.includes(a, inside), "{a:?}");
+        if b.is_constant() {
+            assert!(types.includes(a, types.without(a, b)), "{a:?}\n{b:?}");
+        }
+    });
+}
+
+#[test]
+fn folding_and_generalising_include_their_operand() {
+    for_each_seed(|types, next| {
+        let a = next();
+        for general in [types.fold(a), types.generalise(a)] {
+            assert!(types.includes(general, a), "{a:?}\n{general:?}");
+        }
+    });
+}
+
+#[test]
+fn widening_a_growing_list_comes_to_an_end() {
+    for_each_seed(|types, next| {
+        let (head, mut list) = (next(), types.record(Head::Struct, Type::EMPTY, []));
+        let cons = |tail| {
+            types.record(
+                Head::Struct,
+                Type::EMPTY,
+                [(types.atom("head"), head), (types.atom("tail"), tail)],
+            )
         };
-        prop_oneof![
-            (inner.clone(), prop::option::of(0..3u32))
-                .prop_map(|(element, length)| Type::vector(element, length)),
-            prop::collection::vec(inner.clone(), 0..3)
-                .prop_map(|items| Type::of(Kinds::VECTOR).with_items(items)),
-            (inner.clone(), prop::option::of(0..7u32))
-                .prop_map(|(to, slot)| Type::pointer(&to, slot.map(Place::of))),
-            inner.clone().prop_map(|ty| ty.exported(Expiry { site: Site(1), foreign: false })),
-            (0..2u32, inner.clone()).prop_map(move |(key, field)| Type::record(record(key, field))),
-            (prop::sample::select(&Tag::ALL[..2]), kinds()).prop_map(move |(name, captured)| {
-                let callable = Callable {
-                    functions: vec![name.into()],
-                    registers: record(1, Type::of(captured)),
-                    register_count: None,
-                    is_mixed: false,
-                };
-                Type::of(Kinds::CLOSURE).with_detail(Detail::Callable(Arc::new(callable)))
-            }),
-            (inner.clone(), inner).prop_map(|(a, b)| a.join(&b)),
-        ]
-    })
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 1000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn join_is_a_semilattice_with_never_at_the_bottom(a in any_type(), b in any_type(), c in any_type()) {
-        prop_assert_eq!(a.join(&b), b.join(&a));
-        prop_assert_eq!(a.join(&b).join(&c), a.join(&b.join(&c)));
-        prop_assert_eq!(&a.join(&a), &a);
-        prop_assert_eq!(&a.join(&Type::NEVER), &a);
-    }
-
-    #[test]
-    fn narrowing_is_a_meet(a in any_type(), b in any_type(), k in kinds(), l in kinds()) {
-        prop_assert_eq!(a.narrowed(k).narrowed(k), a.narrowed(k));
-        prop_assert_eq!(a.narrowed(k).narrowed(l), a.narrowed(k & l));
-        prop_assert_eq!(&a.narrowed(Kinds::ANY | Kinds::EMPTY), &a);
-        prop_assert_eq!(&a.narrowed(a.join(&b).possible()), &a);
-        prop_assert_eq!(a.join(&a.narrowed(k)).possible(), a.possible());
-        prop_assert!(a.narrowed(k).misfit(k).is_none());
-    }
-
-    #[test]
-    fn a_join_keeps_every_certain_fault_and_adds_none(a in any_type(), b in any_type(), k in kinds()) {
-        let fails = |ty: &Type| !ty.misfit(k).is_none();
-        prop_assert!(!fails(&a.join(&b)) || fails(&a) || fails(&b));
-        prop_assert!(k.contains(a.certain) || fails(&a.join(&b)));
-    }
-
-    #[test]
-    fn a_weak_type_fails_only_where_nothing_could_fit(a in any_type(), k in kinds()) {
-        let weak = a.weakened();
-        prop_assert!(!weak.is_ambiguous());
-        prop_assert_eq!(weak.misfit(k).is_none(), a.possible().is_none() || a.possible().intersects(k));
-    }
+        for _ in 0..crate::limits::WIDENINGS {
+            list = types.widen(list, cons(list));
+        }
+        assert!(types.includes(list, cons(list)), "{head:?}");
+    });
 }
 
 #[test]
-fn nesting_without_end_reaches_a_fixed_point() {
-    let mut ty = Type::integer(1);
-    for _ in 0..=MAX_DEPTH {
-        ty = Type::vector(ty, None);
+fn what_is_printed_reads_back_as_a_type_that_prints_the_same() {
+    let mut symbols = Symbols::default();
+    let name = symbols.intern("f/1");
+    for_each_seed(|types, next| {
+        let rename = |ty| with_function(types, ty, name);
+        let (parameters, result) = (vec![rename(next()), rename(next())], rename(next()));
+        let signature = Signature {
+            parameters,
+            result,
+            throws: vec![types.name("it's")],
+            throws_unknown: true,
+        };
+        let reprint = |signature| {
+            let mut printer = Printer::new(types, &symbols);
+            let text = printer.signature(&signature);
+            let named: Vec<_> = printer
+                .into_definitions()
+                .into_iter()
+                .map(|(name, it)| format!("{name} = {it}"))
+                .collect();
+            let mut definitions = Definitions::default();
+            named.iter().for_each(|it| {
+                definitions.define(it, 0).unwrap_or_else(|mistake| panic!("{it}: {mistake:?}"))
+            });
+            let read = definitions
+                .signature(&text, 0, types, &symbols)
+                .unwrap_or_else(|it| panic!("{text}: {it:?}"));
+            ((text.clone(), named.clone()), read)
+        };
+        let (first, read) = reprint(signature.clone());
+        let (second, again) = reprint(read.clone());
+        for (original, read) in signature.parameters.iter().zip(&read.parameters) {
+            assert!(read.kinds().contains(original.kinds()), "{first:?}");
+        }
+        assert_eq!((&read.throws, read.throws_unknown), (&signature.throws, true));
+        assert_eq!(second, reprint(again).0, "{first:?}");
+    });
+}
+
+/// The type with every function and closure in it given one name.
+fn with_function<'t>(types: &Types<'t>, ty: Type<'t>, name: crate::symbol::Symbol) -> Type<'t> {
+    match (ty, ty.head()) {
+        (Type::Function(_), _) => Type::Function(name),
+        (_, Some(Head::Closure(_))) => types.record(Head::Closure(name), Type::UNKNOWN, []),
+        _ => types.map_parts(ty, |part| with_function(types, part, name)),
     }
-    assert_eq!(Type::vector(ty.clone(), None), ty);
-}
-
-#[test]
-fn types_read_as_english() {
-    let shown = |ty: Type| ty.display(&Symbols::default()).to_string();
-    let cell = Type::pointer(&Type::of(Kinds::TEXT), None);
-    assert_eq!(shown(Type::vector(cell, None)), "vector of pointer to text");
-    assert_eq!(
-        shown(Type::vector(Type::of(Kinds::NUMBER | Kinds::ATOM), None)),
-        "vector of (number or atom)"
-    );
-    assert_eq!(shown(Type::sized(Kinds::BITS, Some(8)).join(&Type::EMPTY)), "bits(8) or nothing");
-}
-
-#[test]
-fn a_type_is_four_words() {
-    assert!(size_of::<Type>() <= 32);
 }

@@ -1,281 +1,322 @@
-//! The type lattice. Knows nothing of instructions.
+//! Types: descriptions of sets of values. Knows no instruction and no register.
 //!
-//! A [`Type`] stands for what a register holds on each of several paths. It says which kinds are
-//! *possible* at all, and which are *certain* on some path. A use is a fault if a certain kind does
-//! not fit, or if no possible one does. So "text on one path, integer on another" cannot be
-//! incremented, but "a text or an integer from this vector" can.
+//! A [`Type`] is small and `Copy`. Scalars are stored inline, and everything else is interned by
+//! [`Types`], so two types are equal exactly when they compare equal as two words.
+//!
+//! | Module | Its job |
+//! |---|---|
+//! | `intern` | Makes compound types and names |
+//! | `interval`, `record`, `vector`, `pointer` | One form of type each |
+//! | `order`, `join`, `variant` | The lattice, and which shapes a union keeps apart |
+//! | `fold` | Recursive types |
+//! | `signature`, `print`, `notation`, `parse` | Function types, and the notation both ways |
 
-mod detail;
-mod display;
-mod kinds;
-mod lattice;
+mod fold;
+mod intern;
+mod interval;
+mod join;
 #[cfg(test)]
 mod laws;
-mod links;
-mod nested;
-mod relations;
+mod notation;
+mod order;
+mod parse;
+mod pointer;
+mod print;
+mod record;
+mod signature;
+mod variant;
 mod vector;
 
-use std::sync::Arc;
+use std::hash::{Hash, Hasher};
+use std::{fmt, ptr, slice};
 
-pub(crate) use self::detail::{
-    Assumption, Callable, Detail, Exception, Expiry, Fact, Guard, Joined, Pointer, Process, Record,
-};
-pub use self::kinds::Kinds;
-pub(crate) use self::links::{Fate, Key, Place, Site, Slot};
-pub(crate) use self::relations::{Name, Relation, Relations, Term};
-use self::vector::Vector;
+pub use self::intern::{Parts, Types};
+pub use self::interval::{Interval, Range};
+pub use self::parse::{Definitions, Mistake};
+pub use self::pointer::{Pointer, Target};
+pub use self::print::Printer;
+pub use self::record::Record;
+pub use self::signature::Signature;
+pub use self::variant::{Grain, same_variant};
+pub use self::vector::Vector;
+use crate::isa::Kinds;
 use crate::symbol::Symbol;
 
-/// How deep types nest. Below this, only the kinds are kept.
-pub const MAX_DEPTH: u8 = 6;
-/// How many types one type may have within it.
-const MAX_WEIGHT: u16 = 512;
-
-/// The parameters of the function under analysis that a value may have come from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Sources {
-    /// One bit for each parameter whose type or value it may have.
-    pub direct: u8,
-    /// One bit for each parameter that it may be a part of.
-    pub inner: u8,
+/// A set of values. It can include "no value", which is what an empty register holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type<'t> {
+    /// A value of which only the kind is known. With several kinds it is unknown, and fits any use
+    /// that one of them fits. Kinds that are known to occur form a [`Head::Union`] instead.
+    Any(Kinds),
+    Integer(i64),
+    Range(Range),
+    /// The bits of an `f64`.
+    Float(u64),
+    Boolean(bool),
+    Atom(Name<'t>),
+    Text(Name<'t>),
+    String(Name<'t>),
+    Bits {
+        width: u32,
+        is_all_ones: bool,
+    },
+    Function(Symbol),
+    /// One of the processes that the analysis tells apart.
+    Process(u32),
+    Request {
+        is_close: bool,
+    },
+    /// A value of a native module's own type.
+    Native(Name<'t>),
+    /// No value of a program, but a number in the machine's own records. Two are never blurred.
+    Token(u32),
+    /// An unknown value whose type a signature can refer to.
+    Variable(u32, Kinds),
+    /// A value that an abstract state has named, plus a constant. The state knows its type.
+    Symbolic {
+        id: u8,
+        offset: i32,
+    },
+    /// Within a [`Head::Family`], one of its members.
+    Member(u8, Kinds),
+    Node(&'t Node<'t>),
 }
 
-impl Sources {
-    pub const NONE: Self = Self { direct: 0, inner: 0 };
+/// A compound type.
+#[derive(Debug)]
+pub struct Node<'t> {
+    pub head: Head,
+    pub parts: &'t [Type<'t>],
+    hash: u64,
+    kinds: Kinds,
+    contents: Contents,
+}
 
-    /// The bit for a parameter. Those past the last bit share it.
-    pub fn bit(parameter: usize) -> u8 {
-        1 << parameter.min(7)
-    }
+/// What kind of compound a [`Node`] is, and so what its parts mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Head {
+    /// Any of its parts, which are different variants and no unions themselves.
+    Union,
+    /// Any value of this kind but the constants in its parts.
+    Except(Kinds),
+    /// A text of which only the length is known.
+    Text,
+    /// See [`Vector`].
+    Vector,
+    /// See [`Record`].
+    Struct,
+    /// A [`Record`] of the closure's registers.
+    Closure(Symbol),
+    /// Its tag, then its value.
+    Exception,
+    /// See [`Pointer`].
+    Pointer(Target),
+    /// A register whose value `capture` has moved to a place that others share.
+    Shared(Target),
+    /// A function that a signature describes: its result, then its parameters.
+    Callback,
+    /// A process that a signature describes, by its result.
+    Child,
+    /// The members of a recursive type, which refer to each other as [`Type::Member`].
+    Family,
+    /// One member of the family that is its only part.
+    Folded(u8),
+}
 
-    pub fn or(self, other: Self) -> Self {
-        Self { direct: self.direct | other.direct, inner: self.inner | other.inner }
-    }
+/// What a type holds at any depth. Traversals use it to skip the parts that they cannot affect.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Contents {
+    /// The [`root_bit`] of each root that a pointer leads into.
+    pub roots: u64,
+    /// A bit for each [`Type::Symbolic`].
+    pub symbols: u64,
+    /// How many types it is made of, counting repeats.
+    pub weight: u32,
+    pub depth: u8,
+    flags: u8,
+}
 
-    /// The sources of a part of a value that has these.
-    pub fn of_part(self) -> Self {
-        Self { direct: 0, inner: self.direct }
+impl Contents {
+    pub const POINTER: u8 = 1;
+    pub const VIEW: u8 = 1 << 1;
+    pub const SHARED: u8 = 1 << 2;
+    pub const VARIABLE: u8 = 1 << 3;
+    pub const MEMBER: u8 = 1 << 4;
+    pub const UNCOPYABLE: u8 = 1 << 5;
+    pub const EXPIRED: u8 = 1 << 6;
+
+    #[inline]
+    pub fn has(self, flags: u8) -> bool {
+        self.flags & flags != 0
     }
 }
 
-/// What is known of the contents of a register, field or element.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Type {
-    possible: Kinds,
-    certain: Kinds,
-    /// Whether it is certainly a number on some path, though not certainly which kind.
-    numeric: bool,
-    /// What it counts as in a condition, if that is the same on every path.
-    truth: Option<bool>,
-    sources: Sources,
-    // These three follow from the detail, and are kept so as not to walk it.
-    has_links: bool,
-    depth: u8,
-    weight: u16,
-    detail: Detail,
+/// Stands for a root in a set of roots. Several roots share a bit, so such a set can only rule out.
+#[inline]
+pub const fn root_bit(root: u32) -> u64 {
+    1 << (root % 64)
 }
 
-impl Type {
-    /// The bottom of the lattice: no path gets here.
-    pub const NEVER: Self = Self::of(Kinds::NONE);
-    /// An empty register.
-    pub const EMPTY: Self = Self::of(Kinds::EMPTY);
-    /// Some value.
-    pub const UNKNOWN: Self = Self::of(Kinds::ANY);
-    /// Some value, or none.
-    pub const ANYTHING: Self = Self::of(Kinds::ANY.or(Kinds::EMPTY));
+/// An interned string: an atom, or the contents of a text.
+#[derive(Clone, Copy)]
+pub struct Name<'t>(&'t (u64, &'t str));
 
-    /// A value of one of `kinds`, with nothing else known.
-    pub const fn of(kinds: Kinds) -> Self {
-        let is_single = kinds.is_single();
-        Self {
-            possible: kinds,
-            certain: if is_single { kinds } else { Kinds::NONE },
-            numeric: kinds.contains(Kinds::NUMBER) && Kinds::NUMBER.contains(kinds),
-            truth: None,
-            sources: Sources::NONE,
-            has_links: false,
-            depth: 0,
-            weight: 0,
-            detail: Detail::None,
+impl<'t> Name<'t> {
+    #[inline]
+    pub fn text(self) -> &'t str {
+        self.0.1
+    }
+}
+
+impl<'t> Type<'t> {
+    /// The type with no value: that of a result which never comes.
+    pub const NEVER: Self = Self::Any(Kinds::NONE);
+    /// What an empty register or a missing field holds.
+    pub const EMPTY: Self = Self::Any(Kinds::EMPTY);
+    /// A value of unknown type.
+    pub const ANY: Self = Self::Any(Kinds::ANY);
+    /// A value of unknown type, or none.
+    pub const UNKNOWN: Self = Self::Any(Kinds::ALL);
+
+    #[inline]
+    pub fn kinds(self) -> Kinds {
+        match self {
+            Self::Any(kinds) | Self::Variable(_, kinds) | Self::Member(_, kinds) => kinds,
+            Self::Integer(_) | Self::Range(_) => Kinds::INTEGER,
+            Self::Float(_) => Kinds::FLOAT,
+            Self::Boolean(_) => Kinds::BOOLEAN,
+            Self::Atom(_) => Kinds::ATOM,
+            Self::Text(_) => Kinds::TEXT,
+            Self::String(_) => Kinds::STRING,
+            Self::Bits { .. } => Kinds::BITS,
+            Self::Function(_) => Kinds::FUNCTION,
+            Self::Process(_) => Kinds::PID,
+            Self::Request { .. } => Kinds::REQUEST,
+            Self::Native(_) => Kinds::OBJECT,
+            Self::Token(_) => Kinds::CLASS,
+            Self::Symbolic { .. } => Kinds::ANY,
+            Self::Node(node) => node.kinds,
         }
     }
 
-    /// The kinds that it can have.
-    pub fn possible(&self) -> Kinds {
-        self.possible
-    }
-
-    /// Whether it can hold a value at all.
-    pub fn has_value(&self) -> bool {
-        self.possible.intersects(Kinds::ANY)
-    }
-
-    /// The kinds that make a use which accepts `accepted` a fault, or none if it is not one.
-    pub fn misfit(&self, accepted: Kinds) -> Kinds {
-        if !self.possible.intersects(accepted) {
-            self.possible
-        } else if self.numeric && !accepted.intersects(Kinds::NUMBER) {
-            (self.certain - accepted) | Kinds::NUMBER
-        } else {
-            self.certain - accepted
+    #[inline]
+    pub fn contents(self) -> Contents {
+        let leaf = Contents { weight: 1, ..Contents::default() };
+        match self {
+            Self::Node(node) => node.contents,
+            Self::Symbolic { id, .. } => Contents { symbols: 1 << id, ..leaf },
+            Self::Variable(..) => Contents { flags: Contents::VARIABLE, ..leaf },
+            Self::Member(..) => Contents { flags: Contents::MEMBER, ..leaf },
+            Self::Request { .. } | Self::Any(Kinds::EXCEPTION | Kinds::REQUEST | Kinds::PORT) => {
+                Contents { flags: Contents::UNCOPYABLE, ..leaf }
+            }
+            _ => leaf,
         }
     }
 
-    pub(crate) fn integer(value: i64) -> Self {
-        Self { truth: Some(value != 0), detail: Detail::Integer(value), ..Self::of(Kinds::INTEGER) }
+    /// [`Contents::roots`], which is asked for on every move.
+    #[inline]
+    pub fn roots(self) -> u64 {
+        if let Self::Node(node) = self { node.contents.roots } else { 0 }
     }
 
-    pub(crate) fn float(value: f64) -> Self {
-        Self {
-            truth: Some(value != 0.0),
-            detail: Detail::Float(value.to_bits()),
-            ..Self::of(Kinds::FLOAT)
+    #[inline]
+    pub fn head(self) -> Option<Head> {
+        if let Self::Node(node) = self { Some(node.head) } else { None }
+    }
+
+    #[inline]
+    pub fn parts(self) -> &'t [Self] {
+        if let Self::Node(node) = self { node.parts } else { &[] }
+    }
+
+    #[inline]
+    pub fn is_never(self) -> bool {
+        matches!(self, Self::Any(Kinds::NONE))
+    }
+
+    /// Whether it is certain that there is no value.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        matches!(self, Self::Any(Kinds::EMPTY))
+    }
+
+    #[inline]
+    pub fn is_union(self) -> bool {
+        matches!(self, Self::Node(Node { head: Head::Union, .. }))
+    }
+
+    /// Whether it holds exactly one value.
+    #[inline]
+    pub fn is_constant(self) -> bool {
+        use Type::{Atom, Boolean, Float, Function, Integer, String, Text};
+        matches!(
+            self,
+            Integer(_) | Float(_) | Boolean(_) | Atom(_) | Text(_) | String(_) | Function(_)
+        )
+    }
+
+    /// Whether it can count as just a value of its kind. Forgetting where a pointer leads would
+    /// let a write through it, or its expiry, go unnoticed.
+    fn is_forgettable(self) -> bool {
+        self.roots() == 0 && !self.contents().has(Contents::EXPIRED | Contents::MEMBER)
+    }
+
+    /// The members of a union, or else the type itself.
+    #[inline]
+    pub fn variants(&self) -> &[Self] {
+        match self {
+            Self::Node(Node { head: Head::Union, parts, .. }) => parts,
+            Self::Any(Kinds::NONE) => &[],
+            _ => slice::from_ref(self),
         }
     }
 
-    pub(crate) fn boolean(truth: Option<bool>) -> Self {
-        Self::of(Kinds::BOOLEAN).with_truth(truth)
-    }
-
-    /// A string or atom with known contents.
-    pub(crate) fn literal(kind: Kinds, contents: Symbol) -> Self {
-        Self { detail: Detail::Literal(contents), ..Self::of(kind) }
-    }
-
-    /// A text of a length, or a bit string of a width.
-    pub(crate) fn sized(kind: Kinds, size: Option<u32>) -> Self {
-        Self { detail: size.map_or(Detail::None, Detail::Size), ..Self::of(kind) }
-    }
-
-    pub(crate) fn vector(element: Self, length: Option<u32>) -> Self {
-        Self::of(Kinds::VECTOR).with_elements(element, length)
-    }
-
-    pub(crate) fn record(record: Record) -> Self {
-        Self::of(Kinds::STRUCT).with_record(record)
-    }
-
-    pub(crate) fn exception(exception: Exception) -> Self {
-        Self::of(Kinds::EXCEPTION).with_detail(Detail::Exception(Arc::new(exception)))
-    }
-
-    /// A pointer to `pointee`, which lies at `target` if we know where.
-    pub(crate) fn pointer(pointee: &Self, target: Option<Place>) -> Self {
-        let pointer = Pointer {
-            pointee: pointee.outline(),
-            targets: Vec::from_iter(target),
-            untracked: target.is_none(),
-            expired: None,
-        };
-        Self::of(Kinds::POINTER).with_detail(Detail::Pointer(Arc::new(pointer)))
-    }
-
-    /// A closure's view of a register that it shares, which lies at `owner` if we know where.
-    pub(crate) fn shared(owner: Option<Place>) -> Self {
-        Self::UNKNOWN.with_detail(Detail::Shared(owner.map(Arc::new)))
-    }
-
-    pub(crate) fn truth(&self) -> Option<bool> {
-        self.truth
-    }
-
-    pub(crate) fn sources(&self) -> Sources {
-        self.sources
-    }
-
-    pub(crate) fn detail(&self) -> &Detail {
-        &self.detail
-    }
-
-    pub(crate) fn has_links(&self) -> bool {
-        self.has_links
-    }
-
-    /// Whether it has other types within it.
-    pub(crate) fn is_compound(&self) -> bool {
-        self.depth > 0
-    }
-
-    pub(crate) fn as_integer(&self) -> Option<i64> {
-        match self.detail {
-            Detail::Integer(value) => Some(value),
+    /// The tag and the value of an exception.
+    pub fn exception(self) -> Option<(Self, Self)> {
+        match self {
+            Self::Node(&Node { head: Head::Exception, parts: &[tag, value], .. }) => {
+                Some((tag, value))
+            }
             _ => None,
         }
     }
+}
 
-    pub(crate) fn as_literal(&self) -> Option<Symbol> {
-        match self.detail {
-            Detail::Literal(contents) | Detail::Text { contents, .. } => Some(contents),
-            _ => None,
-        }
+impl PartialEq for Node<'_> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self, other)
     }
+}
 
-    pub(crate) fn as_callable(&self) -> Option<&Callable> {
-        match &self.detail {
-            Detail::Callable(callable) => Some(callable),
-            _ => None,
-        }
+impl Eq for Node<'_> {}
+
+impl Hash for Node<'_> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.hash);
     }
+}
 
-    /// The length of a text or vector, or the width of a bit string.
-    pub(crate) fn size(&self) -> Option<u32> {
-        match &self.detail {
-            Detail::Size(size) | Detail::Text { length: size, .. } => Some(*size),
-            Detail::Vector(vector) => vector.length,
-            _ => None,
-        }
+impl PartialEq for Name<'_> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self.0, other.0)
     }
+}
 
-    #[must_use]
-    pub(crate) fn with_truth(self, truth: Option<bool>) -> Self {
-        Self { truth, ..self }
+impl Eq for Name<'_> {}
+
+impl Hash for Name<'_> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.0.0);
     }
+}
 
-    #[must_use]
-    pub(crate) fn with_sources(self, sources: Sources) -> Self {
-        Self { sources, ..self }
-    }
-
-    /// The same kinds with another detail, cut down to the limits on size.
-    #[must_use]
-    pub(crate) fn with_detail(&self, detail: Detail) -> Self {
-        let mut has_links = detail.is_link();
-        let (mut depth, mut weight) = (0, 0u16);
-        detail.for_each_part(|part| {
-            has_links |= part.has_links;
-            depth = depth.max(part.depth + 1);
-            weight = weight.saturating_add(part.weight + 1);
-        });
-        let ty = Self { has_links, depth, weight, detail, ..*self };
-        if depth > MAX_DEPTH || weight > MAX_WEIGHT { ty.cut_to(depth - 1) } else { ty }
-    }
-
-    fn cut_to(&self, depth: u8) -> Self {
-        match depth.checked_sub(1) {
-            _ if self.depth <= depth => self.clone(),
-            Some(depth) => self.with_detail(self.detail.map_parts(|part| part.cut_to(depth))),
-            None => self.outline(),
-        }
-    }
-
-    /// Only the kinds: what stays true of a value however it is changed in place.
-    #[must_use]
-    pub(crate) fn outline(&self) -> Self {
-        Self { truth: None, has_links: false, depth: 0, weight: 0, detail: Detail::None, ..*self }
-    }
-
-    /// What is left when the value may have been changed in place.
-    #[must_use]
-    pub(crate) fn without_contents(&self) -> Self {
-        match self.detail {
-            Detail::Pointer(_)
-            | Detail::Shared(_)
-            | Detail::Literal(_)
-            | Detail::Text { .. }
-            | Detail::Process(_) => self.clone(),
-            _ => self.outline(),
-        }
+impl fmt::Debug for Name<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text().fmt(f)
     }
 }

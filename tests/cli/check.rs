@@ -101,8 +101,8 @@ fn completions_cover_both_programs() {
 #[test]
 fn the_pre_commit_hooks_run_a_command_that_fails_on_a_fault() {
     let hooks = include_str!("../../.pre-commit-hooks.yaml");
-    let entries: Vec<_> =
-        hooks.lines().filter_map(|line| line.strip_prefix("  entry: viua ")).collect();
+    let entries = hooks.lines().filter_map(|line| line.strip_prefix("  entry: viua "));
+    let entries: Vec<_> = entries.filter(|entry| entry.starts_with("check")).collect();
     assert_eq!(entries.len(), 2);
     let project =
         Project::new(&[("a.asm", FAILS), ("b.asm", FAILS), ("viua.toml", "exclude = ['b.asm']")]);

@@ -4,9 +4,9 @@
 
 use viua_asm::diagnostic::Rule;
 use viua_asm::docgen::{Entry, OperandEntry, Reference};
+use viua_asm::isa::Kinds;
 use viua_asm::isa::{Control, Form};
 use viua_asm::source::Span;
-use viua_asm::types::Kinds;
 use viua_asm::{Checked, Depth, Options, Target};
 
 use crate::check;
@@ -147,10 +147,10 @@ impl Verdict {
     /// The types that the line gives to the registers that it writes.
     fn written(&self) -> Vec<(usize, String)> {
         let notes = self.checked.descriptions.notes.iter();
-        let symbols = &self.checked.module.symbols;
+
         notes
             .filter(|note| self.line.contains(note.span) && note.written)
-            .map(|note| (usize::from(note.register.index), note.ty.display(symbols).to_string()))
+            .map(|note| (usize::from(note.register.index), note.ty.to_string()))
             .collect()
     }
 }
@@ -301,8 +301,7 @@ fn a_function_throws_what_the_page_says_of_its_instruction() {
         let Checked { module, descriptions, .. } = &verdict.checked;
         let signature =
             descriptions.signatures.iter().find(|it| Some(it.body) == module.find("trial/0"));
-        let thrown: Vec<_> =
-            signature.unwrap().throws.iter().map(|&tag| &module.symbols[tag]).collect();
+        let thrown: Vec<_> = signature.unwrap().throws.iter().map(String::as_str).collect();
         let listed: Vec<_> = entry.throws.iter().filter_map(|raised| raised.tag).collect();
         // What these throw depends on other code.
         let relays = matches!(entry.mnemonic, "call" | "tailcall" | "join" | "throw" | "enter");

@@ -100,7 +100,8 @@ fn a_note_names_the_register_once_and_not_its_target() {
         move %2 %0 parameters\nadd %0 %2 %2\nptr %at (vector %2)\nvpush *at %0\nreturn\n.end";
     let listing = on(text, &["types", "--allow", "warnings"]).stdout;
     let beliefs: Vec<_> = listing.lines().filter_map(|line| line.split_once("; ")).collect();
-    assert_eq!(beliefs[2].1, "%0: number; %2 is number");
+    assert_eq!(beliefs[1].1, "%2: number");
+    assert_eq!(beliefs[2].1, "%0: number");
     assert_eq!(beliefs[4].1, "%at: pointer to vector of number");
 }
 
@@ -124,7 +125,8 @@ fn a_file_with_errors_is_still_listed_and_documented() {
     let doc = on(FAULTY, &["doc", "--format", "json"]);
     assert!(doc.status == Some(1) && doc.stderr.contains("pritn"));
     let file = &json_of(&doc)["files"][0];
-    assert_eq!((&file["errors"], &file["functions"][1]["signature"]), (&json!(2), &Value::Null));
+    assert_eq!(file["errors"], 2);
+    assert_eq!(file["functions"][1]["signature"], "broken/0: () -> nothing");
 }
 
 #[test]

@@ -238,10 +238,9 @@ pub fn findings(text: &mut Text, lines: usize) {
 
 /// One function that reads many registers which a branch has emptied.
 pub fn findings_in_one(text: &mut Text, lines: usize) {
-    text.main(3, |text| {
-        // A number that no analysis can know, so that both arms of each `if` are possible.
-        put!(text, "textlength %2 local (text %2 local (self %2 local) local) local");
-        put!(text, "add %1 local %1 local %2 local");
+    text.function("main/1", 3, |text| {
+        // The number of arguments, so that some run takes each arm of the first `if`.
+        put!(text, "izero %0 local", "vlen %1 local %0 parameters", "idec %1 local");
         for tag in 0..lines / LINES_PER_FINDING {
             put!(text, "integer %2 local {tag}", "if %1 local then_{tag} else_{tag}");
             put!(text, ".mark: then_{tag}", "delete %2 local", "jump end_{tag}");

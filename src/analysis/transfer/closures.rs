@@ -1,160 +1,127 @@
-//! Function values, and what closures capture.
+//! Closures. One is a record of its registers, which a call unpacks and packs again.
 
-use std::sync::Arc;
-
-use super::containers::PartFate;
-use crate::analysis::boundary::{Entry, Manner, Registers};
-use crate::analysis::fault::{Problem, Step};
-use crate::analysis::run::Run;
-use crate::analysis::summary::Effects;
-use crate::analysis::value::{Provenance, Value};
+use super::{Flow, Transfer};
+use crate::analysis::cfg::slot;
+use crate::analysis::domain::{Address, Fate, Location, Place, is_shared};
+use crate::analysis::fault::Problem;
 use crate::ir::MIN_CLOSURE_REGISTERS;
-use crate::isa::{Op, Tag};
-use crate::types::{Callable, Detail, Key, Kinds, Place, Record, Relations, Type};
+use crate::isa::{Kinds, Op};
+use crate::types::{Head, Target, Type};
 
-/// How many of a function's closures are checked without a call.
-const MAX_UNCALLED: usize = 64;
+/// The key under which a closure keeps how many registers it has.
+const SIZE: Type<'_> = Type::Integer(-1);
 
-impl Run<'_, '_> {
-    pub(super) fn make_callable(&mut self) -> Value {
-        let instruction = self.at.instruction;
-        let is_closure = instruction.op == Op::Closure;
-        let callable = Callable {
-            functions: Vec::from_iter(instruction.operands[1].symbol()),
-            registers: Record::filled(Type::EMPTY),
-            register_count: self
-                .state
-                .allocated
-                .filter(|_| is_closure)
-                .map(|count| count.max(MIN_CLOSURE_REGISTERS)),
-            is_mixed: false,
+impl<'t> Transfer<'_, 't> {
+    pub(super) fn new_closure(&mut self) -> Flow<()> {
+        let Some(function) = self.instruction.operands[1].symbol() else {
+            return self.write(Type::Any(Kinds::CLOSURE));
         };
-        let kind = if is_closure { Kinds::CLOSURE } else { Kinds::FUNCTION };
-        self.made(Type::of(kind).with_detail(Detail::Callable(Arc::new(callable))))
+        let size = Type::Token(self.state.registers.max(MIN_CLOSURE_REGISTERS.into()));
+        self.write(self.types.record(Head::Closure(function), Type::EMPTY, [(SIZE, size)]))
     }
 
-    pub(super) fn capture(&mut self) {
-        let closure = self.fetch(0);
-        let slot = self.at.instruction.operands[1].count().unwrap_or_default();
-        if let Detail::Callable(callable) = closure.ty.detail()
-            && let Some(count) = callable.register_count.filter(|&count| slot >= count)
+    pub(super) fn capture(&mut self) -> Flow<()> {
+        let (mut closure, mut source) = (self.read(0)?, self.read(2)?);
+        let number = self.instruction.operands[1].count().unwrap_or(0);
+        if let Some(Type::Token(count)) = closure.ty.record().map(|record| record.get(SIZE))
+            && u32::from(number) >= count
         {
-            self.fault(
-                Some(1),
-                Problem::SlotOutOfRange { slot, count },
-                Some(Tag::Exception),
-                true,
-            );
+            self.fault(Some(1), Problem::SlotOutOfRange { slot: number, count: count.into() })?;
         }
-        let mut value = match self.at.instruction.op {
+        match self.instruction.op {
+            Op::Capturemove => self.take(2, source)?,
             Op::Capturecopy => {
-                let source = self.fetch_copyable(2);
-                let ty = self.named(2, &source);
-                self.made(ty)
+                let copy = self.copy_of(2, &mut source)?;
+                self.state.put(slot::HAND, copy);
             }
-            Op::Capturemove => {
-                let source = self.fetch(2);
-                self.take(2, &source)
+            _ => {
+                let (address, key) = (self.locate(2)?, self.instruction.operands[0]);
+                let shared = self.share(address);
+                self.state.put(slot::HAND, shared);
+                // A closure can share the very register that it lies in.
+                if key == self.instruction.operands[2] {
+                    closure.location = Location::Register(self.unshare(address));
+                }
             }
-            _ => self.share(),
-        };
-
-        let (old, key) = (self.current(&closure), Key(slot.into()));
-        // Capturing into a slot that is a reference stores through it.
-        if matches!(old.part(key).detail(), Detail::Shared(_)) {
-            self.suffer(Effects::SHARED_WRITES);
-            value.ty = Type::shared(None);
         }
-        let ty = old.with_part(&[key], value.ty.clone());
-        if let Some(Provenance::Made(site)) = closure
-            .place
-            .filter(|_| self.root.is_outermost() && self.uncalled.len() < MAX_UNCALLED)
-            .map(|place| self.state.get(place.slot).provenance)
-        {
-            self.uncalled.insert(site, (self.at, ty.clone()));
+        if self.is_inside_itself(closure) {
+            return Ok(());
         }
-        self.update_container(&closure, ty, &mut value, Some(key), |part| {
-            if part == key { PartFate::Destroyed } else { PartFate::Stays }
-        });
+        let key = Type::Integer(number.into());
+        self.retarget_part(closure.location, key, &Fate::Destroyed(self.site.0));
+        if closure.ty.record().is_some() {
+            let changed = self.types.with_field(self.record_now(closure), key, self.in_hand());
+            self.state.write(self.types, &mut closure.location, changed);
+        }
+        self.put_within(closure.location, key);
+        Ok(())
     }
 
-    /// Checks the body of each closure that leaves our sight uncalled against what it captured.
-    pub(in crate::analysis) fn check_uncalled_closures(&mut self) {
-        for (cursor, closure) in std::mem::take(&mut self.uncalled).into_values() {
-            let Detail::Callable(callable) = closure.detail() else { continue };
-            let program = self.root.program;
-            let Some((body, _)) = self
-                .root
-                .summary_of(callable.functions[0])
-                .filter(|&(body, _)| callable.functions.len() == 1 && self.root.can_follow(body))
-            else {
-                continue;
-            };
-            // More may yet be captured, and what is shared may change.
-            let registers = callable.registers.map(|ty| {
-                if ty.has_value() { ty.unlinked().narrowed(Kinds::ANY) } else { Type::ANYTHING }
-            });
-            let closure = closure.with_detail(Detail::Callable(Arc::new(Callable {
-                registers,
-                ..Callable::clone(callable)
-            })));
-            let shared = [Type::of(Kinds::STRUCT), closure].map(Value::initial).into();
-            let arguments =
-                vec![Value::initial(Type::UNKNOWN); program.arity(body).unwrap_or(0).into()];
-            let manner = Manner {
-                registers: Registers::OfClosure(Place::of(1)),
-                more_arguments: true,
-                ..Manner::of_call(body)
-            };
-            let relations = Relations::default();
-            let entry = Entry { function: body, shared, arguments, relations, manner };
-            let Some(outcome) = self.root.specialise(entry) else { continue };
-            self.at = cursor;
-            // Which arm runs first is up to its callers, where the calls that we follow are
-            // checked.
-            for fault in outcome.faults.iter().filter(|fault| {
-                matches!(fault.problem, Problem::Mismatch(_) | Problem::Argument { .. })
-                    && !fault.steps.iter().any(Step::is_free_choice)
-            }) {
-                let may_be_caught =
-                    fault.tag.is_some_and(|tag| program.caught_tags.contains(&tag.into()));
-                self.adopt(fault, None, may_be_caught);
-            }
+    /// Moves a register's value to a cell, and gives what the register then holds.
+    fn share(&mut self, address: Address) -> Type<'t> {
+        let value = self.state.get(address);
+        if is_shared(&value) {
+            return value;
         }
+        let cell = self.state.new_cell(Type::EMPTY);
+        self.relocate(address, cell.map_or(Address::Unknown, Address::Root));
+        let shared = self.types.node(Head::Shared(cell.map_or(Target::Unknown, Target::Root)), &[]);
+        self.state.set(self.types, address, shared);
+        shared
     }
 
-    /// A register lives on in a returned closure that shares it. If no other closure does, its type
-    /// is now the one to check the body against.
-    pub(super) fn note_returned_closure(&mut self, result: &Type) {
-        if result.possible() != Kinds::CLOSURE || !self.root.is_outermost() {
+    /// Where the running closure lies between calls.
+    fn home(&self) -> Option<Location<'t>> {
+        let layout = &self.env.cfg.layout;
+        let pointer = self.state[layout.closure];
+        (layout.has_closure() && pointer.pointer().is_some())
+            .then_some(Location::Behind { holder: Address::Root(layout.closure), pointer })
+    }
+
+    /// Makes a closure's registers the local ones.
+    pub(super) fn unpack_closure(&mut self) {
+        let (Some(home), locals) = (self.home(), self.env.cfg.layout.locals.clone()) else {
             return;
+        };
+        let Some(closure) = self.value_at(home).ty.record() else {
+            self.state.registers = u32::MAX;
+            return self.havoc_slots(locals);
+        };
+        self.state.registers =
+            if let Type::Token(size) = closure.get(SIZE) { size } else { u32::MAX };
+        for (number, root) in (0..).zip(locals.clone()) {
+            self.state.put(root, closure.get(Type::Integer(number)));
         }
-        let mut inherited = 0;
-        let closure = result.map_links(&mut |link| match link.detail() {
-            Detail::Shared(Some(owner)) if self.layout.locals.contains(&owner.slot) => {
-                inherited += 1;
-                Some(self.state.type_at(**owner).outline())
-            }
-            _ => None,
-        });
-        if let Some(closure) = closure.filter(|_| inherited == self.flow.census.references) {
-            self.uncalled.insert(self.at.site, (self.at, closure));
+        for (number, root) in
+            (0..).zip(locals).filter(|it| closure.listed(Type::Integer(it.0)).is_some())
+        {
+            self.retarget_part(home, Type::Integer(number), &Fate::Moved(root.into()));
         }
     }
 
-    /// A reference to the source operand's register.
-    fn share(&mut self) -> Value {
-        let owner = self.fetch(2).place;
-        match owner {
-            Some(owner) => {
-                self.state.edit(owner.slot, |value| (value.linked, value.captured) = (true, true))
-            }
-            None => drop(
-                self.at.instruction.operands[2]
-                    .register()
-                    .inspect(|&register| self.forget_indirect(register)),
-            ),
+    /// Puts the local registers that the next call can read back into the running closure.
+    pub(super) fn pack_closure(&mut self) {
+        let (Some(mut home), cfg) = (self.home(), self.env.cfg) else { return };
+        let locals = cfg.layout.locals.clone();
+        self.state.tidy(locals.start, cfg.node(0).live);
+        let value = self.value_at(home).ty;
+        let Some(closure) = value.record() else { return };
+        let is_local =
+            |key| matches!(key, Type::Integer(number @ 0..) if number < locals.len() as i64);
+        let registers = (0..)
+            .zip(locals.clone())
+            .map(|(number, root)| (Type::Integer(number), self.state[root]));
+        let changed = self.types.record(
+            closure.head,
+            closure.rest,
+            closure.fields().filter(|it| !is_local(it.0)).chain(registers),
+        );
+        if changed != value {
+            self.state.write(self.types, &mut home, changed);
         }
-        self.made(Type::shared(owner))
+        for (number, root) in (0..).zip(locals) {
+            let within = |place: Place<'t>| Fate::Moved(place.then(Type::Integer(number)));
+            self.retarget(Address::Root(root), || home.place().map_or(Fate::Lost, within));
+        }
     }
 }

@@ -1,302 +1,304 @@
-//! Throwing, handlers, blocks and exception values.
+//! Blocks, handlers and exceptions.
+//!
+//! The handlers of a `try` are a record in the state, from each tag to its block. An exception
+//! takes the state as it is at the throw to the handler for its tag, or out of the function.
 
-use super::containers::PartFate;
-use super::frames::close_frame;
-use super::operands::Target;
-use crate::analysis::fault::{Problem, Step, StepKind};
-use crate::analysis::flow::Handler;
-use crate::analysis::run::Run;
-use crate::analysis::summary::{Effects, Throws};
-use crate::analysis::value::{Provenance, Value};
-use crate::isa::Tag;
-use crate::symbol::Symbol;
-use crate::types::{Detail, Exception, Fate, Key, Kinds, Type};
+use super::{Cause, Ended, Ending, Flow, Transfer};
+use crate::analysis::cfg::{NONE, NodeId, Scope, slot};
+use crate::analysis::domain::{Address, Doubt, Fate, Place, StepKind};
+use crate::analysis::fault::{Problem, Tags};
+use crate::analysis::program::Site;
+use crate::ir::{BodyKind, Operand};
+use crate::isa::{Kinds, Tag};
+use crate::types::{Head, Pointer, Record, Type};
 
-/// Whether an exception can really be raised, or we just cannot rule it out.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Likelihood {
-    Real,
-    Doubtful,
-}
+const HAND: Address = Address::Root(slot::HAND);
+const CAUGHT: Address = Address::Root(slot::CAUGHT);
 
-fn raised_by_kernel(tag: Tag) -> Exception {
-    Exception { tag: Some(tag.into()), payload: Type::of(Kinds::TEXT), from_kernel: true }
-}
-
-impl<'r> Run<'r, '_> {
-    fn handler_for(&self, tag: Symbol) -> Option<&'r Handler> {
-        let flow = self.flow;
-        flow.handlers(self.at.node)
-            .iter()
-            .find(|handler| handler.tag == tag && !flow.is_within(self.at.node, handler))
+impl<'t> Transfer<'_, 't> {
+    fn pending_try(&self) -> u32 {
+        self.env.cfg.layout.handlers.start
     }
 
-    /// Whether a handler of this function catches the tag here.
-    pub(super) fn catches(&self, tag: Symbol) -> bool {
-        self.handler_for(tag).is_some()
+    /// The slot with the handlers of an entered block.
+    fn handlers_of(&self, scope: &Scope) -> u32 {
+        self.pending_try() + 1 + scope.depth
     }
 
-    /// Notes that the kernel can raise `tag` here, on some values.
-    #[inline]
-    pub(super) fn raise_kernel(&mut self, tag: Tag) {
-        match self.handler_for(tag.into()) {
-            Some(handler) => self.hand_over(handler, raised_by_kernel(tag), Likelihood::Real),
-            None => self.outcome.throws.kernel.insert(tag),
+    /// `try`
+    pub(super) fn open_try(&mut self) -> Flow<()> {
+        let pending = self.pending_try();
+        if self.variant_in(pending).record().is_some() {
+            self.fault(None, Problem::PendingTry)?;
         }
+        self.state[pending] = self.types.record(Head::Struct, Type::EMPTY, []);
+        Ok(())
     }
 
-    /// Notes that the kernel raises `tag` here if a value of unknown type has the wrong one.
-    #[inline]
-    pub(super) fn may_raise(&mut self, tag: Tag) {
-        match self.handler_for(tag.into()) {
-            Some(handler) => self.hand_over(handler, raised_by_kernel(tag), Likelihood::Doubtful),
-            None => self.outcome.throws.doubtful.insert(tag),
+    fn pending_handlers(&mut self) -> Flow<Record<'t>> {
+        let pending = self.variant_in(self.pending_try());
+        if pending.is_empty() {
+            self.fault(None, Problem::NoTry)?;
         }
+        Ok(pending.record().unwrap_or(Record::EMPTY))
     }
 
-    /// Notes that anything at all may be thrown here.
-    pub(super) fn raise_unknown(&mut self) {
-        self.outcome.throws.unknown = true;
-        let (flow, node) = (self.flow, self.at.node);
-        for handler in flow.handlers(node).iter().filter(|handler| !flow.is_within(node, handler)) {
-            let kinds = Tag::OF_VALUES
-                .iter()
-                .find(|&&(_, tag)| handler.tag == tag.into())
-                .map_or(Kinds::ANY | Kinds::EMPTY, |&(kind, _)| kind);
-            self.hand_over(
-                handler,
-                Exception {
-                    tag: Some(handler.tag),
-                    payload: Type::of(kinds),
-                    from_kernel: kinds.contains(Kinds::EMPTY),
-                },
-                Likelihood::Doubtful,
-            );
+    /// `catch`
+    pub(super) fn add_handler(&mut self) -> Flow<()> {
+        let (handlers, pending) = (self.pending_handlers()?, self.pending_try());
+        if let [Operand::Literal(tag) | Operand::Name(tag), Operand::Name(block)] =
+            *self.instruction.operands
+        {
+            let tag = self.types.atom(&self.env.program.module.symbols[tag]);
+            self.state[pending] = self.types.with_field(handlers, tag, Type::Function(block));
         }
+        Ok(())
     }
 
-    /// Notes that `exception` is thrown here. Returns whether it leaves the function.
-    fn raise(&mut self, exception: Exception) -> bool {
-        match exception.tag.map(|tag| self.handler_for(tag)) {
-            Some(Some(handler)) => {
-                self.hand_over(handler, exception, Likelihood::Real);
-                return false;
+    pub(super) fn enter(&mut self) -> Flow<NodeId> {
+        let (cfg, pending) = (self.env.cfg, self.pending_try());
+        let (handlers, scope) = (self.pending_handlers()?, cfg.entered(self.node));
+        let in_force = self.handlers_of(scope);
+        self.state[pending] = Type::EMPTY;
+        if scope.has_block {
+            self.state[in_force] =
+                self.types.record(handlers.head, handlers.rest, handlers.fields());
+            return Ok(self.node + 1);
+        }
+        self.havoc_frame();
+        for &(_, handler) in &scope.handlers {
+            self.on_fork(|this| {
+                this.take_step(false, Doubt::Exception);
+                this.state[in_force] =
+                    this.types.record(handlers.head, handlers.rest, handlers.fields());
+                this.state[slot::CAUGHT] = Type::Any(Kinds::EXCEPTION);
+                Ok(this.jump(handler, StepKind::Throw))
+            });
+        }
+        Ok(self.jump(scope.after, StepKind::Jump))
+    }
+
+    /// What an unknown block could do.
+    fn havoc_frame(&mut self) {
+        self.havoc_slots(self.env.cfg.layout.parameters.clone());
+        self.havoc_slots(self.env.cfg.layout.locals.clone());
+        self.havoc_statics();
+        self.shared.mail.open(self.types);
+    }
+
+    pub(super) fn leave(&mut self) -> Flow<NodeId> {
+        let cfg = self.env.cfg;
+        self.expect_no_frame()?;
+        let Some(scope) = cfg.scopes_around(self.node).next() else {
+            if self.env.program.module[cfg.function].kind != BodyKind::Block {
+                self.fault(None, Problem::LeaveOutsideBlock)?;
             }
-            Some(None) => self
-                .outcome
-                .throws
-                .add(Exception { payload: exception.payload.unlinked(), ..exception }),
-            None => self.raise_unknown(),
-        }
-        true
-    }
-
-    /// Notes that a call here can throw these.
-    #[inline]
-    pub(super) fn raise_all(&mut self, throws: &Throws) {
-        if self.flow.handlers(self.at.node).is_empty() {
-            self.outcome.throws.kernel.extend(throws.kernel);
-            self.outcome.throws.doubtful.extend(throws.doubtful);
-        } else {
-            throws.kernel.iter().for_each(|tag| self.raise_kernel(tag));
-            throws.doubtful.iter().for_each(|tag| self.may_raise(tag));
-        }
-        for exception in &throws.thrown {
-            self.raise(exception.clone());
-        }
-        if throws.unknown {
-            self.raise_unknown();
-        }
-    }
-
-    /// Carries the registers, as they are now, to a handler.
-    fn hand_over(&mut self, handler: &Handler, exception: Exception, likelihood: Likelihood) {
-        if !self.is_live {
-            return;
-        }
-        let (site, onward) = (self.at.site, self.state.clone());
-        if self.state.get(self.layout.frame).ty.has_value() {
-            close_frame(&mut self.state, &self.layout, site);
-        }
-        self.state.set(self.layout.caught, self.made(Type::exception(exception)));
-        if handler.entry.is_none() {
-            self.run_hidden_block();
-        } else if likelihood == Likelihood::Doubtful {
-            self.state.weaken(self.layout.locals.end);
-        }
-        let state = std::mem::replace(&mut self.state, onward);
-        self.send_to(
-            handler.entry.unwrap_or(handler.leave_to),
-            state,
-            Some(Step { site, kind: StepKind::Throw }),
-        );
-    }
-
-    /// A block that we cannot see inside may do anything to the function's registers.
-    fn run_hidden_block(&mut self) {
-        let layout = &self.layout;
-        let slots = Vec::from_iter(
-            layout
-                .parameters
-                .clone()
-                .chain(layout.frame..layout.deferred.start)
-                .chain(layout.locals.clone()),
-        );
-        self.state.forget(&slots, |_| Type::ANYTHING);
-        self.suffer(Effects::ALL);
-    }
-
-    pub(super) fn throw(&mut self) {
-        let thrown = self.fetch(0);
-        self.forbid_frame();
-        let value = self.take(0, &thrown);
-        self.state.release(&value, Fate::Lost);
-        self.outcome.effects |= Effects::DIVERGES;
-        let ty = thrown.ty.unlinked();
-        let wrapped = |&(kind, tag): &(Kinds, Tag)| Exception {
-            tag: Some(tag.into()),
-            payload: ty.narrowed(kind),
-            from_kernel: false,
+            return Err(Ended);
         };
-        let exceptions = match ty.detail() {
-            Detail::Exception(exception) => vec![Exception::clone(exception)],
-            _ if ty.possible().intersects(Kinds::UNCOPYABLE | Kinds::OBJECT | Kinds::CLASS) => {
-                Vec::new()
-            }
-            _ => Tag::OF_VALUES
-                .iter()
-                .filter(|(kind, _)| ty.possible().contains(*kind))
-                .map(wrapped)
-                .collect(),
-        };
-        if exceptions.is_empty() {
-            self.raise_unknown();
+        self.close(scope);
+        Ok(self.jump(scope.after, StepKind::Jump))
+    }
+
+    fn close(&mut self, scope: &Scope) {
+        let in_force = self.handlers_of(scope);
+        self.state[in_force] = Type::EMPTY;
+        // An exception that nothing will draw would keep the handler's path apart for good.
+        if scope.parent == NONE && !self.env.program.footprint(self.env.cfg.function).draws {
+            self.destroy(CAUGHT);
         }
-        let sole_tag = exceptions
-            .first()
-            .filter(|_| exceptions.len() == 1)
-            .and_then(|exception| exception.tag);
-        let mut escapes = exceptions.is_empty();
-        for exception in exceptions {
-            escapes |= self.raise(exception);
-        }
-        if escapes {
-            sole_tag.inspect(|&tag| self.root.note_escape(self.at.site, tag));
-            // Where the tag is unknown, any handler here may be the one that takes over.
-            if sole_tag.is_some() || self.flow.handlers(self.at.node).is_empty() {
-                self.check_deferred();
+    }
+
+    /// The kernel's tags that a handler of this function, or the watchdog, would take.
+    pub(super) fn handled_tags(&self) -> Tags {
+        let mut tags = self.watched_tags();
+        for scope in self.env.cfg.scopes_around(self.node) {
+            let records = self.state[self.handlers_of(scope)];
+            for (tag, _) in
+                records.variants().iter().filter_map(|it| it.record()).flat_map(Record::fields)
+            {
+                let Type::Atom(tag) = tag else { continue };
+                tags =
+                    Tag::from_name(tag.text()).map_or(tags, |tag| tags.with(Tags::of(Some(tag))));
             }
         }
-        self.is_live = false;
+        tags
     }
 
-    pub(super) fn open_try(&mut self) {
-        self.depend_on(self.layout.pending_try);
-        let Value { ty, provenance, .. } = self.state.get(self.layout.pending_try);
-        if !ty.misfit(Kinds::EMPTY).is_none() {
-            self.fault(
-                None,
-                Problem::PendingTry(*provenance),
-                Some(Tag::Exception),
-                !ty.possible().contains(Kinds::EMPTY),
-            );
+    /// Forks for the exception that the instruction's row lists.
+    pub(super) fn may_throw(&mut self) {
+        let Some(throws) = self.instruction.row().throws else { return };
+        self.on_fork(|this| {
+            this.take_step(false, Doubt::Exception);
+            this.raise_kernel(throws.tag, Cause::Possible)
+        });
+    }
+
+    /// Forks for an exception that is too rare to tell callers of.
+    pub(super) fn may_throw_to_handlers(&mut self, exception: Type<'t>) {
+        let catches =
+            |scope: &Scope| self.handlers_for(scope, exception.parts()[0]).0.next().is_some();
+        if self.env.cfg.scopes_around(self.node).any(catches) {
+            self.on_fork(|this| {
+                this.take_step(false, Doubt::Exception);
+                this.state.put(slot::HAND, exception);
+                this.raise(Cause::Possible, this.site)
+            });
         }
-        self.state.set(self.layout.pending_try, self.made(Type::boolean(None)));
     }
 
-    /// A `try` outlives the function that opened it, and makes the process's next one fail.
-    pub(super) fn note_pending_try(&mut self) {
-        if self.flow.census.handles_exceptions {
-            let Value { ty, provenance, .. } = self.state.get(self.layout.pending_try);
-            if !ty.misfit(Kinds::EMPTY).is_none() {
-                self.lint(None, Problem::UnusedTry(*provenance));
+    /// Raises one of the kernel's own exceptions, whose value is its message.
+    pub(super) fn raise_kernel(&mut self, tag: Tag, cause: Cause) -> Flow<NodeId> {
+        self.state.slots.truncate(self.env.cfg.layout.locals.end as usize);
+        self.destroy(HAND);
+        self.state[slot::HAND] =
+            self.types.exception(self.types.atom(tag.name()), Type::Any(Kinds::TEXT));
+        self.raise(cause, self.site)
+    }
+
+    /// The blocks of a scope that can handle a tag, each with its own tag, and whether it is sure
+    /// that one does.
+    fn handlers_for(
+        &self,
+        scope: &Scope,
+        tag: Type<'t>,
+    ) -> (impl Iterator<Item = (Type<'t>, Type<'t>)> + use<'t>, bool) {
+        let records = self.state[self.handlers_of(scope)];
+        let records: Vec<_> =
+            records.variants().iter().map(|it| it.record().unwrap_or(Record::EMPTY)).collect();
+        let is_sure = records.iter().all(|record| record.listed(tag).is_some());
+        let all: Vec<_> = records.iter().flat_map(|record| record.fields()).collect();
+        (all.into_iter().filter(move |it| it.0 == tag || !tag.is_constant()), is_sure)
+    }
+
+    /// Takes the exception in hand, which was thrown at a site, to its handler.
+    pub(super) fn raise(&mut self, cause: Cause, site: Site) -> Flow<NodeId> {
+        let (types, cfg, exception) =
+            (self.types, self.env.cfg, self.state.resolve(self.in_hand()));
+        let (tags, value) =
+            exception.exception().unwrap_or((Type::Any(Kinds::ATOM), Type::UNKNOWN));
+        let tag = self.state.resolve(tags);
+        if exception.is_union() || tag.is_union() {
+            let each = if tag.is_union() {
+                tag.parts().iter().map(|&it| types.exception(it, value)).collect()
+            } else {
+                exception.parts().to_vec()
+            };
+            self.take_step(false, Doubt::Variant);
+            for exception in each {
+                self.on_fork(|this| {
+                    this.state[slot::HAND] = exception;
+                    this.raise(cause, site)
+                });
             }
+            return Err(Ended);
         }
-    }
-
-    pub(super) fn require_try(&mut self) {
-        self.depend_on(self.layout.pending_try);
-        let pending = &self.state.get(self.layout.pending_try).ty;
-        if !pending.misfit(Kinds::ANY).is_none() {
-            self.fault(None, Problem::NoTry, None, !pending.has_value());
-            self.state.set(self.layout.pending_try, self.made(Type::boolean(None)));
-        }
-    }
-
-    pub(super) fn enter(&mut self) {
-        self.require_try();
-        self.state.set(self.layout.pending_try, Value::initial(Type::EMPTY));
-        match self.flow.node(self.at.node).entered {
-            Some(block) => {
-                self.go_to(block, Some(Step { site: self.at.site, kind: StepKind::Enter }))
+        self.drop_frame();
+        for scope in cfg.scopes_around(self.node) {
+            let (handlers, is_sure) = self.handlers_for(scope, tag);
+            let handlers: Vec<_> = handlers.collect();
+            if handlers.len() > usize::from(is_sure) {
+                self.take_step(false, Doubt::Exception);
             }
-            None => {
-                self.run_hidden_block();
-                self.raise_unknown();
+            for (caught, block) in handlers {
+                self.on_fork(|this| {
+                    this.state[slot::HAND] = types.exception(caught, value);
+                    this.destroy(CAUGHT);
+                    this.relocate(HAND, CAUGHT);
+                    match scope.handlers.iter().find(|it| Type::Function(it.0) == block) {
+                        Some(&(_, handler)) => Ok(this.jump(handler, StepKind::Throw)),
+                        None => {
+                            this.havoc_frame();
+                            this.close(scope);
+                            Ok(this.jump(scope.after, StepKind::Throw))
+                        }
+                    }
+                });
             }
+            if is_sure {
+                return Err(Ended);
+            }
+            let in_force = self.handlers_of(scope);
+            self.state[in_force] = Type::EMPTY;
         }
+        self.unwind(Some(Ending::Throw(cause)), site)
     }
 
-    pub(super) fn leave(&mut self) {
-        match self.flow.instance_of(self.at.node).leave_to {
-            Some(after_enter) => self.go_to(after_enter, None),
-            None if self.is_block() => self.forbid_frame(),
-            None => self.fault(None, Problem::LeaveOutsideBlock, Some(Tag::Exception), true),
+    pub(super) fn throw(&mut self) -> Flow<NodeId> {
+        let value = self.read_variant(0)?;
+        self.expect_no_frame()?;
+        self.take(0, value)?;
+        let (types, kinds) = (self.types, value.ty.kinds());
+        if kinds != Kinds::EXCEPTION {
+            let tag = Tag::OF_VALUES.iter().find(|it| it.0 == kinds);
+            let tag = tag.map_or(Type::Any(Kinds::ATOM), |it| types.atom(it.1.name()));
+            let can_be_exception = kinds.intersects(Kinds::EXCEPTION);
+            self.wrap(tag, if can_be_exception { Type::UNKNOWN } else { self.in_hand() });
         }
-        self.is_live = false;
+        self.raise(Cause::Explicit, self.site)
     }
 
-    pub(super) fn draw(&mut self, target: Target) -> Option<Value> {
-        self.depend_on(self.layout.caught);
-        let Value { ty, provenance, .. } = self
-            .state
-            .set(self.layout.caught, Value::new(Type::EMPTY, Provenance::Emptied(self.at.site)));
-        if target == Target::Void {
-            return None;
-        } else if !ty.misfit(Kinds::ANY).is_none() {
-            self.fault(None, Problem::NothingCaught(provenance), None, !ty.has_value());
-        }
-        Some(self.fresh(if self.root.program.has_objects {
-            Type::UNKNOWN
-        } else {
-            ty.corrected(Kinds::EXCEPTION)
-        }))
+    /// Makes the value in hand that of a new exception.
+    fn wrap(&mut self, tag: Type<'t>, value: Type<'t>) {
+        self.state
+            .put(slot::HAND, self.state.bounded(self.types, self.types.exception(tag, value)));
+        self.retarget(HAND, || Fate::Moved(Place::from(slot::HAND).then(Pointer::PAYLOAD)));
     }
 
-    pub(super) fn make_exception(&mut self) -> Value {
-        let (tag, payload) = (self.fetch(1), self.fetch(2));
-        let tag = self.by_value(&tag).as_literal();
-        let payload = self.take(2, &payload);
-        let payload = self.state.lose(payload);
-        self.made(Type::exception(Exception { tag, payload, from_kernel: false }))
+    pub(super) fn draw(&mut self) -> Flow<()> {
+        let target = self.target()?;
+        let caught = self.variant_in(slot::CAUGHT);
+        if caught.is_empty() {
+            self.fault(None, Problem::NothingCaught)?;
+        }
+        if caught.exception().is_none() {
+            self.state[slot::CAUGHT] = Type::Any(Kinds::EXCEPTION);
+        }
+        self.relocate(CAUGHT, HAND);
+        self.deliver(target);
+        Ok(())
     }
 
-    pub(super) fn take_payload(&mut self) -> Value {
-        let holder = self.fetch(1);
-        let Detail::Exception(exception) = holder.ty.detail() else {
-            self.raise_kernel(Tag::EmptyException);
-            return self.fresh(Type::UNKNOWN);
-        };
-        if !exception.payload.misfit(Kinds::ANY).is_none() {
-            self.fault(
-                Some(1),
-                Problem::NoPayload,
-                Some(Tag::EmptyException),
-                !exception.payload.has_value(),
-            );
-        } else if exception.payload.possible().contains(Kinds::EMPTY) {
-            self.may_raise(Tag::EmptyException);
+    /// `exception`
+    pub(super) fn new_exception(&mut self) -> Flow<()> {
+        let (target, tag) = (self.target()?, self.read(1)?.ty);
+        if self.register(2).is_some() {
+            let value = self.read(2)?;
+            self.take(2, value)?;
         }
-        let mut value = self.part_of(&holder, exception.payload.narrowed(Kinds::ANY));
-        let left =
-            if exception.from_kernel { Type::of(Kinds::TEXT | Kinds::EMPTY) } else { Type::EMPTY };
-        self.update_container(
-            &holder,
-            holder.ty.with_part(&[Key(0)], left),
-            &mut value,
-            None,
-            |_| PartFate::Lost,
+        self.wrap(
+            if let Type::Variable(..) = tag { Type::Any(Kinds::ATOM) } else { tag },
+            self.in_hand(),
         );
-        value
+        self.deliver(target);
+        Ok(())
+    }
+
+    /// `exception_value`
+    pub(super) fn take_payload(&mut self) -> Flow<()> {
+        let (target, mut exception, types) = (self.target()?, self.read(1)?, self.types);
+        let (tag, mut value) =
+            exception.ty.exception().unwrap_or((Type::Any(Kinds::ATOM), Type::UNKNOWN));
+        if value.is_union() && value.kinds().intersects(Kinds::EMPTY) {
+            let cases =
+                [types.of_kinds(value, Kinds::ANY), Type::EMPTY].map(|it| types.exception(tag, it));
+            value = self.split(&mut exception.location, &cases).parts()[1];
+        }
+        if value.is_empty() {
+            self.fault(Some(1), Problem::NoPayload)?;
+            value = Type::ANY;
+        } else if value.kinds().intersects(Kinds::EMPTY) {
+            self.may_throw();
+        }
+        self.state.put(slot::HAND, types.of_kinds(value, Kinds::ANY));
+        // The message of one of the kernel's own exceptions can be taken again and again.
+        let is_message =
+            value == Type::Any(Kinds::TEXT) && !types.includes(tag, types.atom(Tag::Text.name()));
+        if !is_message {
+            let left = if value == Type::UNKNOWN { value } else { Type::EMPTY };
+            self.state.write(types, &mut exception.location, types.exception(tag, left));
+        }
+        self.retarget_part(exception.location, Pointer::PAYLOAD, &Fate::Moved(slot::HAND.into()));
+        self.deliver(target);
+        Ok(())
     }
 }

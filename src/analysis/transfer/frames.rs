@@ -1,114 +1,160 @@
-//! The pending frame and its slots.
+//! The pending frame, and calls that are put by for later.
 
 use std::ops::Range;
 
-use crate::analysis::census::Layout;
+use super::{Flow, Transfer};
+use crate::analysis::cfg::slot;
+use crate::analysis::domain::{Address, Fate, Location, Place};
 use crate::analysis::fault::Problem;
-use crate::analysis::run::Run;
-use crate::analysis::state::State;
-use crate::analysis::value::{Provenance, Value};
-use crate::isa::{Op, Tag};
-use crate::types::{Fate, Kinds, Site, Slot, Type};
+use crate::ir::Set;
+use crate::isa::{Kinds, Op};
+use crate::symbol::Symbol;
+use crate::types::{Head, Type};
 
-/// Uses up or discards the pending frame. Pointers to what it still holds lose their targets.
-pub(super) fn close_frame(state: &mut State, layout: &Layout, site: Site) {
-    let size = state.set(layout.frame, Value::new(Type::EMPTY, Provenance::Emptied(site))).ty;
-    let count = size.as_integer().map_or(layout.arguments.len() as u32, |size| size as u32);
-    let slots = layout.arguments.start..layout.arguments.start + count;
-    state.work += count;
-    let mut was_linked = false;
-    for slot in slots.clone() {
-        was_linked |= state.set(slot, Value::initial(Type::EMPTY)).linked;
-    }
-    if was_linked {
-        state.relink(|link| if slots.contains(&link.slot) { Fate::Lost } else { Fate::Untouched });
-    }
+/// In a call that is put by, the arguments are fields under their numbers. These are the others.
+const CALLEE: Type<'_> = Type::Integer(-1);
+const COUNT: Type<'_> = Type::Integer(-2);
+
+/// The slots that hold a call's arguments.
+#[derive(Clone, Debug)]
+pub struct Arguments {
+    pub slots: Range<u32>,
+    /// Whether there are exactly that many. After a mistake, the frame is not known.
+    pub are_known: bool,
 }
 
-impl Run<'_, '_> {
-    pub(super) fn open_frame(&mut self) {
-        self.nests_frames |= !self.state.get(self.layout.frame).ty.misfit(Kinds::EMPTY).is_none();
-        self.forbid_frame();
-        let size = self.at.instruction.operands[0].count().unwrap_or_default();
-        self.state.set(self.layout.frame, self.made(Type::integer(size.into())));
+impl<'t> Transfer<'_, 't> {
+    /// `frame`
+    pub(super) fn open_frame(&mut self) -> Flow<()> {
+        self.expect_no_frame()?;
+        let size = self.instruction.operands[0].count().unwrap_or(0);
+        self.state[self.env.cfg.layout.frame] = Type::Token(size.into());
+        Ok(())
     }
 
-    pub(super) fn close_frame(&mut self) {
-        close_frame(&mut self.state, &self.layout, self.at.site);
-    }
-
-    /// Checks that no frame is pending, and discards one that is.
-    pub(super) fn forbid_frame(&mut self) {
-        self.depend_on(self.layout.frame);
-        let Value { ty, provenance, .. } = self.state.get(self.layout.frame);
-        if !ty.has_value() {
-            return;
-        } else if !ty.misfit(Kinds::EMPTY).is_none() {
-            self.fault(
-                None,
-                Problem::PendingFrame(*provenance),
-                None,
-                !ty.possible().contains(Kinds::EMPTY),
-            );
-        }
-        // Without a size, every slot is cleared, also any that was filled by mistake.
-        self.state.set(self.layout.frame, Value::initial(Type::EMPTY));
-        self.close_frame();
-    }
-
-    /// Checks that a frame is pending, and returns its size if that is known.
-    pub(super) fn pending_frame(&mut self, operand: Option<usize>) -> Option<u16> {
-        self.depend_on(self.layout.frame);
-        let frame = &self.state.get(self.layout.frame).ty;
-        let size = frame.as_integer().map(|size| size as u16);
-        if !frame.misfit(Kinds::ANY).is_none() {
-            let (corrected, on_every_path) = (frame.corrected(Kinds::INTEGER), !frame.has_value());
-            if !self.nests_frames {
-                let tag = (self.at.instruction.op == Op::Call).then_some(Tag::Exception);
-                self.fault(operand, Problem::NoFrame, tag, on_every_path);
+    #[inline]
+    pub(super) fn expect_no_frame(&mut self) -> Flow<()> {
+        let frame = self.variant_in(self.env.cfg.layout.frame);
+        if !frame.is_empty() {
+            if !frame.kinds().intersects(Kinds::EMPTY) {
+                self.fault(None, Problem::PendingFrame)?;
             }
-            self.state.set(self.layout.frame, self.made(corrected));
+            self.drop_frame();
         }
-        size
+        Ok(())
     }
 
-    /// Forgets the pending frame's size after a slip in filling it, so that the call is not
-    /// checked.
-    pub(super) fn doubt_frame(&mut self) {
-        self.state.set(self.layout.frame, self.made(Type::of(Kinds::INTEGER)));
+    pub(super) fn drop_frame(&mut self) {
+        let layout = &self.env.cfg.layout;
+        self.state[layout.frame] = Type::EMPTY;
+        self.state.destroy_slots(self.types, layout.arguments.clone(), self.site.0);
     }
 
-    pub(super) fn check_slot_is_free(&mut self, slot: Slot) {
-        self.depend_on(slot);
-        let Value { ty, provenance, .. } = self.state.get(slot);
-        if !ty.misfit(Kinds::EMPTY).is_none() {
-            self.fault(
-                Some(0),
-                Problem::SlotFilledTwice(*provenance),
-                None,
-                !ty.possible().contains(Kinds::EMPTY),
-            );
-            self.doubt_frame();
+    /// A frame within a frame, or a mistyped slot, leaves a frame or a slot missing later on. That
+    /// is the same mistake.
+    fn follows_frame_fault(&self) -> bool {
+        let last = self.events.faults.last().filter(|_| self.state.path.is_recovering);
+        last.is_some_and(|it| {
+            matches!(
+                it.problem,
+                Problem::PendingFrame
+                    | Problem::SlotFilledTwice
+                    | Problem::OutOfRange { set: Set::Arguments, .. }
+            )
+        })
+    }
+
+    /// The size of the pending frame, unless that is unknown.
+    pub(super) fn frame_size(&mut self, operand: Option<usize>) -> Flow<Option<u16>> {
+        let frame = self.env.cfg.layout.frame;
+        match self.variant_in(frame) {
+            Type::Token(size) => return Ok(Some(size as u16)),
+            Type::EMPTY if !self.follows_frame_fault() => self.fault(operand, Problem::NoFrame)?,
+            _ => {}
         }
+        self.state[frame] = Type::UNKNOWN;
+        Ok(None)
     }
 
-    /// Checks that the pending frame is full, and returns its slots if it is.
-    pub(super) fn full_frame(&mut self) -> Option<Range<Slot>> {
-        let first = self.layout.arguments.start;
-        let slots = first..first + u32::from(self.pending_frame(None)?);
-        // The kernel fills a watchdog's first slot.
-        for slot in slots.clone().skip(usize::from(self.at.instruction.op == Op::Watchdog)) {
-            self.depend_on(slot);
-            let ty = &self.state.get(slot).ty;
-            if !ty.misfit(Kinds::ANY).is_none() {
-                let problem = Problem::SlotUnfilled {
-                    slot: (slot - first) as usize,
-                    frame: self.state.get(self.layout.frame).provenance,
-                };
-                self.fault(None, problem, None, !ty.has_value());
-                return None;
+    /// Uses up the pending frame for a function. Its slots from `first_filled` on must be filled.
+    pub(super) fn close_frame(
+        &mut self,
+        callee: Option<Symbol>,
+        first_filled: u16,
+    ) -> Flow<Arguments> {
+        let layout = &self.env.cfg.layout;
+        let Some(given) = self.frame_size(None)? else {
+            self.state[layout.frame] = Type::EMPTY;
+            return Ok(Arguments { slots: layout.arguments.clone(), are_known: false });
+        };
+        let slots = layout.arguments.start..layout.arguments.start + u32::from(given);
+        let mut are_known = true;
+        for (number, root) in (0..).zip(slots.clone()).skip(first_filled.into()) {
+            let value = self.state[root];
+            if value.is_union() && value.kinds().intersects(Kinds::EMPTY) {
+                let cases = [self.types.of_kinds(value, Kinds::ANY), Type::EMPTY];
+                self.split(&mut Location::Register(Address::Root(root)), &cases);
+            } else if value.is_empty() {
+                if are_known && !self.follows_frame_fault() {
+                    self.fault(None, Problem::SlotUnfilled(number))?;
+                }
+                (self.state[root], are_known) = (Type::ANY, false);
             }
         }
-        Some(slots)
+        // A function value takes extra arguments, as callbacks are often given some.
+        let is_named = self.instruction.operands.last().is_some_and(|it| it.register().is_none());
+        // A watchdog needs a slot for its message, and a method one for its object.
+        let least = u16::from(is_named && matches!(self.instruction.op, Op::Watchdog | Op::Msg));
+        if let Some(function) = callee
+            && let expected = self.env.program.arity(function).unwrap_or(given).max(least)
+            && are_known
+            && (given < expected || given > expected && is_named)
+        {
+            self.fault(None, Problem::Arity { function, given, expected })?;
+            are_known = false;
+        }
+        self.state[layout.frame] = Type::EMPTY;
+        Ok(Arguments { slots, are_known })
+    }
+
+    /// Takes a callee and its arguments into the hand, as one record.
+    pub(super) fn put_by(&mut self, callee: Type<'t>, arguments: &Arguments) {
+        let count = if arguments.are_known {
+            Type::Token(arguments.slots.len() as u32)
+        } else {
+            Type::EMPTY
+        };
+        let values = (0..)
+            .zip(arguments.slots.clone())
+            .map(|(at, root)| (Type::Integer(at), self.state[root]));
+        let call = self.types.record(
+            Head::Struct,
+            Type::EMPTY,
+            values.chain([(CALLEE, callee), (COUNT, count)]),
+        );
+        self.state.put(slot::HAND, call);
+        for (at, root) in (0..).zip(arguments.slots.clone()) {
+            self.state[root] = Type::EMPTY;
+            self.retarget(Address::Root(root), || {
+                Fate::Moved(Place::from(slot::HAND).then(Type::Integer(at)))
+            });
+        }
+    }
+
+    /// Takes apart the call in hand. Its arguments go to new slots, after all the others.
+    pub(super) fn take_up(&mut self) -> (Type<'t>, Arguments) {
+        let first = self.state.slots.len() as u32;
+        let call =
+            self.types.unfold(std::mem::replace(&mut self.state[slot::HAND], Type::EMPTY)).record();
+        let (Some(call), Some(Type::Token(count))) = (call, call.map(|it| it.get(COUNT))) else {
+            self.retarget(Address::Root(slot::HAND), || Fate::Lost);
+            return (Type::ANY, Arguments { slots: first..first, are_known: false });
+        };
+        self.state.slots.extend((0..count).map(|at| call.get(Type::Integer(at.into()))));
+        for at in 0..count {
+            let hand = Location::Register(Address::Root(slot::HAND));
+            self.retarget_part(hand, Type::Integer(at.into()), &Fate::Moved((first + at).into()));
+        }
+        (call.get(CALLEE), Arguments { slots: first..first + count, are_known: true })
     }
 }

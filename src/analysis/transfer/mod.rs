@@ -1,184 +1,344 @@
-//! What each instruction does to the state.
+//! What one instruction does to an abstract state.
 //!
-//! An ordinary instruction is run from its row of the table alone. Only those that move values,
-//! look inside them or change the flow of control have code of their own.
+//! A state goes in. It comes out at the next node, and any other ways on come out as [`Edge`]s.
+//! Nothing here can see the worklist, a budget, another function's analysis or the pass.
+//!
+//! An instruction that needs to know something which the state leaves open, such as a value's
+//! variant or the outcome of a comparison, *forks*: it goes on with one answer, and asks for itself
+//! to be run [again](Edge::Again) with each other one. So it must read all its operands before it
+//! changes anything.
+//!
+//! An instruction with no code of its own here does what its row of the table says: see `ordinary`.
 
 mod calls;
 mod closures;
 mod conditions;
-mod constants;
-mod containers;
-mod control;
 mod exceptions;
 mod frames;
+mod matching;
 mod operands;
+mod ordinary;
 mod processes;
 mod registers;
-mod results;
-mod specialise;
+mod returns;
+mod structs;
+mod unknown;
+mod vectors;
 
-pub(super) use self::operands::static_key;
-use self::operands::{Fetched, Target};
+pub use self::calls::{Call, Entry, Purpose};
+pub use self::matching::Matcher;
+pub use self::processes::first_process;
+use super::cfg::{Cfg, Graphs, NodeId};
+use super::domain::{Certainty, Doubt, Mail, State, Step, StepKind, Traces, Variables};
+use super::events::{Coverage, Detail, Events, Notes};
 use super::fault::{Fault, Problem};
-use super::run::Run;
-use super::value::Value;
-use crate::isa::{Op, Role, Tag, Yields};
-use crate::types::{Fate, Kinds, Type};
+use super::program::Site;
+use super::signatures::Signatures;
+use crate::ir::{BodyId, Instruction};
+use crate::isa::Op;
+use crate::types::{Name, Types};
 
-impl Run<'_, '_> {
-    /// Runs the instruction at the cursor.
-    #[inline]
-    pub(super) fn step(&mut self) {
-        if self.root.is_confirming && matches!(self.at.instruction.op, Op::Call | Op::Tailcall) {
-            self.step_each_way_out();
-        } else {
-            self.step_once();
+/// What does not change while one function is analysed in one context.
+#[derive(Clone, Copy, Debug)]
+pub struct Env<'a, 't> {
+    pub program: &'a Graphs<'a>,
+    pub types: &'a Types<'t>,
+    pub signatures: &'a Signatures<'t>,
+    pub cfg: &'a Cfg,
+    pub context: Context,
+    /// The branches that take the arm which their literal does not select, too.
+    pub switches: &'a [NodeId],
+}
+
+/// What sets one call of a function apart from others, besides the state in which it starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Context {
+    pub function: BodyId,
+    /// Whose statics it uses. After a tail call, they are the caller's.
+    pub statics_of: BodyId,
+    /// How many arguments it has, if that is known.
+    pub arguments: Option<u16>,
+    pub role: Role,
+    pub is_recovering: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Callee,
+    /// The registers that it starts with are unknown.
+    Fragment,
+    /// The first function of a process.
+    Process,
+    Main,
+}
+
+/// What all the functions of one analysis read and add to.
+#[derive(Debug)]
+pub struct Shared<'t> {
+    pub mail: Mail<'t>,
+    pub variables: Variables<'t>,
+    pub traces: Traces,
+    pub coverage: Coverage,
+    pub notes: Notes<'t>,
+    /// What each literal stands for, by its symbol, if it has no escapes.
+    literals: Vec<Option<Name<'t>>>,
+}
+
+impl Shared<'_> {
+    pub fn new(program: &Graphs<'_>, detail: Detail) -> Self {
+        Self {
+            mail: Mail::default(),
+            variables: Variables::default(),
+            traces: Traces::default(),
+            coverage: Coverage::new(program.site_count()),
+            notes: Notes { detail, ..Notes::default() },
+            literals: vec![None; program.module.symbols.count()],
+        }
+    }
+}
+
+/// A way on from an instruction.
+#[derive(Debug)]
+pub enum Edge<'t> {
+    To {
+        from: NodeId,
+        to: NodeId,
+        state: State<'t>,
+    },
+    /// The same instruction, with another answer to one of its questions.
+    Again {
+        node: NodeId,
+        state: State<'t>,
+        answers: Answers,
+    },
+    Call {
+        call: Call<'t>,
+        state: State<'t>,
+    },
+    Exit(Exit<'t>),
+}
+
+/// A way out of a function. The result or the exception is in [`slot::HAND`](super::cfg::slot).
+#[derive(Clone, Debug)]
+pub struct Exit<'t> {
+    pub ending: Ending,
+    pub site: Site,
+    pub state: State<'t>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Return,
+    Halt,
+    Throw(Cause),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// A `throw`.
+    Explicit,
+    /// A fault that has been recorded.
+    Fault,
+    /// An instruction whose operands do not rule its exception out.
+    Possible,
+}
+
+/// The answers to those of an instruction's questions that the state has no way to remember.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Answers {
+    bits: u8,
+    given: u8,
+    used: u8,
+}
+
+/// The state has gone some other way than to a node, or nowhere.
+#[derive(Clone, Copy, Debug)]
+pub struct Ended;
+
+pub type Flow<T> = Result<T, Ended>;
+
+pub struct Transfer<'a, 't> {
+    env: Env<'a, 't>,
+    types: &'a Types<'t>,
+    shared: &'a mut Shared<'t>,
+    events: &'a mut Events<'t>,
+    pub edges: &'a mut Vec<Edge<'t>>,
+    pub state: State<'t>,
+    node: NodeId,
+    site: Site,
+    instruction: Instruction<'a>,
+    pub answers: Answers,
+    /// Whether the instruction has failed, or has yet to be seen to work.
+    is_unsettled: bool,
+}
+
+impl<'a, 't> Transfer<'a, 't> {
+    pub fn new(
+        env: Env<'a, 't>,
+        shared: &'a mut Shared<'t>,
+        events: &'a mut Events<'t>,
+        edges: &'a mut Vec<Edge<'t>>,
+        node: NodeId,
+        state: State<'t>,
+    ) -> Self {
+        let (site, instruction) =
+            (env.cfg.site(env.program, node), env.cfg.instruction(env.program, node));
+        let (types, answers) = (env.types, Answers::default());
+        Self {
+            env,
+            types,
+            shared,
+            events,
+            edges,
+            state,
+            node,
+            site,
+            instruction,
+            answers,
+            is_unsettled: false,
         }
     }
 
+    /// Runs the instruction at a node, and gives the node at which the state goes on.
     #[inline]
-    fn step_once(&mut self) {
-        let before = self.root.notes.is_some().then(|| self.operand_types());
-        // The kernel finds the target first, which matters if the instruction consumes its index.
-        let target = if self.at.instruction.row().yields == Yields::Nothing {
-            Target::Void
-        } else {
-            self.target()
-        };
-        if let Some(result) = self.execute(target).filter(|_| self.is_live) {
-            self.store(target, result);
+    pub fn step(&mut self, node: NodeId) -> Flow<NodeId> {
+        let Env { cfg, program, .. } = self.env;
+        (self.node, self.site, self.instruction) =
+            (node, cfg.site(program, node), cfg.instruction(program, node));
+        if Some(node) == cfg.epilogue {
+            let next = self.epilogue();
+            self.answers = Answers::default();
+            return next;
         }
-        if let Some(before) = before {
-            self.note_types(before);
+        let is_recovering = self.state.path.is_recovering;
+        self.shared.coverage.reach(self.site, is_recovering);
+        self.is_unsettled = false;
+        let next = self.dispatch();
+        self.answers = Answers::default();
+        if !self.is_unsettled {
+            self.shared.coverage.pass(self.site, is_recovering);
         }
+        if self.shared.notes.detail != Detail::None && next.is_ok() {
+            self.note_changes();
+        }
+        next.and_then(|next| if (next as usize) < cfg.nodes.len() { Ok(next) } else { Err(Ended) })
     }
 
-    /// Returns the value for the instruction's target.
     #[inline]
-    fn execute(&mut self, target: Target) -> Option<Value> {
-        match self.at.instruction.op {
-            Op::Move => return self.move_value(target),
-            Op::Copy => return Some(self.copy()),
-            Op::Ptr => return Some(self.point()),
-            Op::Isnull => return Some(self.test_empty()),
-            Op::Ptrlive => return Some(self.test_live()),
-            Op::Vector => return Some(self.pack()),
-            Op::Vpop => return Some(self.pop_element()),
-            Op::Vat => return Some(self.point_at_element()),
-            Op::Structremove => return Some(self.remove_field()),
-            Op::Structat => return self.point_at_field(target),
-            Op::Function | Op::Closure => return Some(self.make_callable()),
-            Op::Call | Op::Msg => return self.call(target),
-            Op::Process => return Some(self.spawn()),
-            Op::SelfPid => return Some(self.own_identifier()),
-            Op::Join => return Some(self.join()),
-            Op::Receive => return Some(self.receive()),
-            Op::Draw => return self.draw(target),
-            Op::Exception => return Some(self.make_exception()),
-            Op::ExceptionValue => return Some(self.take_payload()),
-            Op::Swap => self.swap(),
+    fn dispatch(&mut self) -> Flow<NodeId> {
+        match self.instruction.op {
+            Op::Nop => self.nop(),
+            Op::Move => self.move_value()?,
+            Op::Copy => self.copy()?,
+            Op::Swap => self.swap()?,
+            Op::Ptr => self.point()?,
             Op::AllocateRegisters => self.allocate(),
-            Op::Vpush | Op::Vinsert => self.insert_element(),
-            Op::Structinsert => self.insert_field(),
-            Op::Capture | Op::Capturecopy | Op::Capturemove => self.capture(),
-            Op::Frame => self.open_frame(),
-            Op::Tailcall => self.tail_call(),
-            Op::Defer => self.defer(),
-            Op::Return => self.return_from_function(),
-            Op::Halt => self.halt(),
-            Op::Jump => self.jump(),
-            Op::If => self.branch(),
-            Op::Send => self.send(),
-            Op::Watchdog => self.set_watchdog(),
-            Op::Throw => self.throw(),
-            Op::Try => self.open_try(),
-            Op::Catch => self.require_try(),
-            Op::Enter => self.enter(),
-            Op::Leave => self.leave(),
-            _ => return self.ordinary(),
+
+            Op::Jump => {
+                return Ok(self.jump(self.env.cfg.node(self.node).targets[0], StepKind::Jump));
+            }
+            Op::If => return self.branch(),
+            Op::Not | Op::Bool | Op::And | Op::Or => self.logic()?,
+            Op::Lt | Op::Lte | Op::Gt | Op::Gte | Op::Eq => self.compare_numbers()?,
+            Op::Atomeq | Op::Texteq | Op::Streq | Op::Pideq => self.compare_equal()?,
+            Op::Isnull => self.is_null()?,
+            Op::Ptrlive => self.is_live()?,
+
+            Op::Vector => self.pack()?,
+            Op::Vpush | Op::Vinsert => self.insert_element()?,
+            Op::Vpop => self.remove_element()?,
+            Op::Vat => self.point_at_element()?,
+            Op::Vlen => self.count_elements()?,
+            Op::Struct => self.new_struct()?,
+            Op::Structinsert => self.insert_field()?,
+            Op::Structremove => self.remove_field()?,
+            Op::Structat => self.point_at_field()?,
+            Op::Structkeys => self.list_keys()?,
+
+            Op::Closure => self.new_closure()?,
+            Op::Capture | Op::Capturecopy | Op::Capturemove => self.capture()?,
+            Op::Frame => self.open_frame()?,
+            Op::Call | Op::Msg => return self.call(),
+            Op::Tailcall => return self.tail_call(),
+            Op::Defer => self.defer()?,
+            Op::Return => return self.return_result(),
+            Op::Halt => return self.halt(),
+
+            Op::Try => self.open_try()?,
+            Op::Catch => self.add_handler()?,
+            Op::Enter => return self.enter(),
+            Op::Leave => return self.leave(),
+            Op::Throw => return self.throw(),
+            Op::Draw => self.draw()?,
+            Op::Exception => self.new_exception()?,
+            Op::ExceptionValue => self.take_payload()?,
+
+            Op::Process => return self.spawn(),
+            Op::SelfPid => self.own_process()?,
+            Op::Join => self.join()?,
+            Op::Send => self.send()?,
+            Op::Receive => self.receive()?,
+            Op::Watchdog => self.set_watchdog()?,
+
+            _ => self.ordinary()?,
         }
-        None
+        Ok(self.node + 1)
     }
 
-    fn ordinary(&mut self) -> Option<Value> {
-        let row = self.at.instruction.row();
-        let first = usize::from(row.yields != Yields::Nothing);
-        let (left, right) = (self.fetch_if_any(first), self.fetch_if_any(first + 1));
-        self.fetch_if_any(first + 2);
-        if let Some(throws) = row.throws
-            && !self.is_proven_safe(&left, &right)
-        {
-            self.raise_kernel(throws.tag);
-        }
-
-        let result = match row.yields {
-            Yields::Nothing => None,
-            Yields::LikeLeft => {
-                let ty = self.fold(&left, &right).unwrap_or_else(|| left.ty.outline());
-                Some(self.peer_of(&left, ty.with_sources(left.ty.sources())))
-            }
-            Yields::Value(kinds) => {
-                let ty = self.fold(&left, &right).unwrap_or(Type::of(kinds));
-                Some(self.made(ty))
-            }
-            Yields::PointerTo(_) => Some(self.fresh(Type::of(Kinds::POINTER))),
-            Yields::Varies(_) => Some(self.fresh(Type::UNKNOWN)),
-        };
-        for (position, param) in row.params.iter().enumerate() {
-            match param.role {
-                Role::Mutate => self.mutate(left.place, self.after_mutation(&left)),
-                // What the kernel keeps out of sight may live on.
-                Role::Consume | Role::Store => {
-                    let fate = if self.at.instruction.op == Op::Delete {
-                        Fate::Destroyed(self.at.site)
-                    } else {
-                        Fate::Lost
-                    };
-                    let taken = self.take(position, &Fetched::NOTHING);
-                    self.state.release(&taken, fate);
-                }
-                _ => {}
-            }
-        }
-        result
-    }
-
-    /// Reports a fault, on which the kernel raises `tag`. The path goes on as if all were well,
-    /// unless a handler certainly takes over.
+    /// Records a fault. Unless a handler of this function takes over, the instruction is to go on
+    /// as if it had worked, so that further mistakes are found in the same run.
     #[cold]
-    pub(super) fn fault(
-        &mut self,
-        operand: Option<usize>,
-        problem: Problem,
-        tag: Option<Tag>,
-        on_every_path: bool,
-    ) {
-        if !self.is_live {
-            return;
+    fn fault(&mut self, operand: Option<usize>, problem: Problem<'t>) -> Flow<()> {
+        let (tag, path) = (problem.tag(), self.state.path);
+        let is_handled = self.handled_tags().has(tag);
+        self.record(operand, problem, is_handled);
+        self.events.lose(path);
+        self.is_unsettled = true;
+        if let Some(tag) = tag {
+            self.on_fork(|this| this.raise_kernel(tag, Cause::Fault));
         }
-        let is_caught = tag.is_some_and(|tag| self.catches(tag.into()));
-        match tag {
-            Some(tag) if is_caught || !self.root.is_summarising() => self.raise_kernel(tag),
-            Some(tag) => self.may_raise(tag),
-            None => {}
-        }
-        self.record(Fault {
-            site: self.at.site,
-            operand,
-            problem,
-            tag,
-            is_caught,
-            on_every_path,
-            steps: Vec::new(),
-        });
-        self.is_live = !(is_caught && on_every_path);
+        self.state.path.is_recovering = true;
+        if is_handled { Err(Ended) } else { Ok(()) }
     }
 
-    /// Reports something suspect, unless that rests on the arguments of just one call.
-    #[cold]
-    fn lint(&mut self, operand: Option<usize>, problem: Problem) {
-        if self.root.is_summarising() && self.flow.node(self.at.node).instance == 0 {
-            self.fault(operand, problem, None, true);
-        }
+    /// Records something suspect, which does not stop the instruction. It is reported if no state
+    /// gets past without it.
+    fn lint(&mut self, operand: Option<usize>, problem: Problem<'t>) {
+        self.is_unsettled = true;
+        self.record(operand, problem, false);
+    }
+
+    fn record(&mut self, operand: Option<usize>, problem: Problem<'t>, is_handled: bool) {
+        let (node, operand, path) = (self.node, operand.map(|it| it as u8), self.state.path);
+        self.events.faults.push(Fault { node, operand, problem, path, is_handled });
+    }
+
+    /// Sends a copy of the state some other way.
+    fn on_fork(&mut self, go: impl FnOnce(&mut Self) -> Flow<NodeId>) {
+        let (kept, is_unsettled) = (self.state.clone(), self.is_unsettled);
+        let next = go(self);
+        let state = std::mem::replace(&mut self.state, kept);
+        self.is_unsettled = is_unsettled;
+        self.edges.extend(next.ok().map(|to| Edge::To { from: self.node, to, state }));
+    }
+
+    /// Hands the state over to an edge, if there is a node to go on at.
+    pub fn go_on(mut self, next: Flow<NodeId>) {
+        let state = std::mem::take(&mut self.state);
+        self.edges.extend(next.ok().map(|to| Edge::To { from: self.node, to, state }));
+    }
+
+    /// Notes that the path has taken a step that depends on a free input, or else on a guess.
+    fn take_step(&mut self, is_free: bool, doubt: Doubt) {
+        let step =
+            if is_free { Certainty::ForSomeInput } else { Certainty::Guess(doubt, self.site) };
+        self.state.path.certainty = self.state.path.certainty.then(step);
+    }
+
+    #[inline]
+    fn jump(&mut self, to: NodeId, kind: StepKind) -> NodeId {
+        let trace = &mut self.state.path.trace;
+        *trace = self.shared.traces.extend(*trace, Step { from: self.node, to, kind });
+        to
     }
 }

@@ -1,411 +1,396 @@
-//! Finding, checking and inferring the values of operands.
+//! From operands to values: finds registers, follows pointers, and checks what is there.
 
-use crate::analysis::fault::{Mismatch, Problem, Subject};
-use crate::analysis::run::Run;
-use crate::analysis::state::PROCESS;
-use crate::analysis::summary::Effects;
-use crate::analysis::value::{Provenance, Value};
-use crate::ir::{Access, BodyId, GLOBAL_REGISTERS, Operand, Register, STATIC_REGISTERS, Set};
-use crate::isa::{Op, Role, Tag};
-use crate::types::{Detail, Key, Kinds, MAX_DEPTH, Place, Pointer, Sources, Type};
+use super::{Edge, Flow, Transfer};
+use crate::analysis::cfg::slot;
+use crate::analysis::domain::{Address, Doubt, Location, Use, is_shared};
+use crate::analysis::events::Detail;
+use crate::analysis::fault::{Problem, Subject};
+use crate::analysis::program::Site;
+use crate::ir::{Access, GLOBAL_REGISTERS, Register, STATIC_REGISTERS, Set};
+use crate::isa::{Kinds, Role, Yields};
+use crate::types::{Head, Parts, Target, Type};
 
-/// The field of the process's slot that is full once it has a watchdog. The globals precede it.
-pub(super) const WATCHDOG_KEY: Key = Key(GLOBAL_REGISTERS as u32);
-
-/// The field of the process's slot for a static register.
-pub(in crate::analysis) fn static_key(function: BodyId, index: u16) -> Key {
-    Key(WATCHDOG_KEY.0 + 1 + function.0 * u32::from(STATIC_REGISTERS) + u32::from(index))
+/// The value of an operand.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Value<'t> {
+    /// Its type, with no name or fold at the top.
+    pub ty: Type<'t>,
+    /// The value as the state has it, which can be a name.
+    pub raw: Type<'t>,
+    pub location: Location<'t>,
 }
 
-/// An operand's value, checked against the table.
-#[derive(Clone, Debug)]
-pub(super) struct Fetched {
-    pub ty: Type,
-    /// Where it lies, after any `@`, `*` or reference, if we know.
-    pub place: Option<Place>,
-}
-
-impl Fetched {
-    /// For an operand that is no register.
-    pub const NOTHING: Self = Self::somewhere(Type::UNKNOWN);
-
-    const fn somewhere(ty: Type) -> Self {
-        Self { ty, place: None }
+impl<'t> Value<'t> {
+    /// A value that lies nowhere.
+    pub fn of(ty: Type<'t>) -> Self {
+        Self { ty, raw: ty, location: Location::UNKNOWN }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Target {
-    Void,
-    At(Place),
-    /// A register that `@` chooses in a way we cannot follow, or that does not exist.
-    Unknown,
-}
-
-impl Run<'_, '_> {
+impl<'t> Transfer<'_, 't> {
     #[inline]
-    pub(super) fn target(&mut self) -> Target {
-        match self.at.instruction.operands[0] {
-            Operand::Register(register) => {
-                self.locate(0, register).map_or(Target::Unknown, Target::At)
+    pub(super) fn register(&self, position: usize) -> Option<Register> {
+        self.instruction.operands[position].register()
+    }
+
+    /// The slot of an operand that is `%n local`, as nearly all are.
+    #[inline]
+    pub(super) fn plain_local(&self, position: usize) -> Option<u32> {
+        match self.register(position)? {
+            Register { access: Access::Direct, set: Set::Local, index }
+                if u32::from(index) < self.state.registers =>
+            {
+                Some(self.env.cfg.layout.local(index))
             }
-            _ => Target::Void,
+            _ => None,
         }
     }
 
-    /// The register that an operand names, after any `@`.
-    #[inline]
-    pub(super) fn locate(&mut self, position: usize, register: Register) -> Option<Place> {
-        if register.access == Access::Direct {
-            return self.register_place(position, register.set, register.index.into());
-        }
-        self.locate_indirectly(position, register)
-    }
-
-    fn locate_indirectly(
-        &mut self,
-        position: usize,
-        Register { access, set, index }: Register,
-    ) -> Option<Place> {
-        let modes = self.at.instruction.row().params[position].modes;
-        let place = self.register_place(position, set, index.into())?;
-        match access {
-            Access::Pointer if modes.pointer => Some(place),
-            Access::Indirect if modes.indirect => {
-                let index = self.require(position, place, Kinds::INTEGER, Subject::Index);
-                let index = self.by_value(&index).as_integer()?;
-                self.register_place(position, set, index)
-            }
-            _ => {
-                self.root.usage.read(self.state.get(place.slot));
-                self.fault(
-                    Some(position),
-                    Problem::Access(access),
-                    (access == Access::Pointer).then_some(Tag::InvalidAccess),
-                    true,
-                );
-                None
-            }
-        }
-    }
-
-    #[inline]
-    pub(super) fn register_place(
-        &mut self,
-        position: usize,
-        set: Set,
-        index: i64,
-    ) -> Option<Place> {
-        let (slots, count) = match set {
-            Set::Local => (self.layout.locals.clone(), self.state.allocated.map(u32::from)),
-            Set::Parameters => (
-                self.layout.parameters.clone(),
-                (!self.entry.manner.more_arguments).then_some(self.entry.arguments.len() as u32),
-            ),
-            Set::Arguments => {
-                (self.layout.arguments.clone(), self.pending_frame(Some(position)).map(u32::from))
-            }
-            Set::Static | Set::Global => return self.process_place(position, set, index),
+    /// The register that an operand names, after following `@` but not `*`.
+    pub(super) fn locate(&mut self, position: usize) -> Flow<Address> {
+        let Some(Register { access, set, index }) = self.register(position) else {
+            return Ok(Address::Unknown);
         };
-        if index < 0 || count.is_some_and(|count| index >= count.into()) {
-            self.out_of_range(position, set, index, count.unwrap_or(slots.len() as u32));
-            let past = slots.clone().nth(index as usize).filter(|_| set == Set::Local);
-            if let Some(slot) = past.filter(|&slot| !self.state.get(slot).ty.has_value()) {
-                self.state.set(slot, Value::initial(Type::ANYTHING));
-            } else if set == Set::Arguments {
-                self.doubt_frame();
-            }
+        let address = self.address(position, set, index.into())?;
+        if access != Access::Indirect {
+            return Ok(address);
         }
-        // A register past the allocation still has a slot, so that the one mistake has no sequels.
-        u32::try_from(index)
-            .ok()
-            .filter(|&index| index < slots.len() as u32)
-            .map(|index| Place::of(slots.start + index))
+        if !self.instruction.row().params[position].modes.indirect {
+            return self.fault(Some(position), Problem::Access(access)).map(|()| Address::Unknown);
+        }
+        let location = Location::Register(self.unshare(address));
+        match self.check(position, location, Kinds::INTEGER, Subject::Index)?.ty {
+            Type::Integer(index) => self.address(position, set, index),
+            _ => Ok(Address::Unknown),
+        }
     }
 
-    fn process_place(&mut self, position: usize, set: Set, index: i64) -> Option<Place> {
-        self.outcome.effects |= Effects::PROCESS_STATE;
-        let count = if set == Set::Static { STATIC_REGISTERS } else { GLOBAL_REGISTERS };
-        let Some(index) = u16::try_from(index).ok().filter(|&index| index < count) else {
-            self.out_of_range(position, set, index, count.into());
-            return None;
+    /// Like [`Self::locate`], for an operand that must be a register itself.
+    pub(super) fn locate_directly(&mut self, position: usize) -> Flow<Address> {
+        if self.register(position).is_some_and(|register| register.access == Access::Pointer) {
+            return self
+                .fault(Some(position), Problem::Access(Access::Pointer))
+                .map(|()| Address::Unknown);
+        }
+        self.locate(position)
+    }
+
+    pub(super) fn address(&mut self, position: usize, set: Set, index: i64) -> Flow<Address> {
+        let layout = &self.env.cfg.layout;
+        let count = match set {
+            Set::Local => self.state.registers,
+            Set::Parameters => self.env.context.arguments.map_or(u32::MAX, u32::from),
+            Set::Arguments => self.frame_size(Some(position))?.map_or(u32::MAX, u32::from),
+            Set::Static => STATIC_REGISTERS.into(),
+            Set::Global => GLOBAL_REGISTERS.into(),
         };
-        let key = if set == Set::Static {
-            static_key(self.entry.manner.statics_of, index)
-        } else {
-            Key(index.into())
+        if !(0..count.into()).contains(&index) {
+            self.fault(Some(position), Problem::OutOfRange { set, index, count })?;
+            if set != Set::Local {
+                return Ok(Address::Unknown);
+            }
+            // One count that is too low is one mistake, however many registers lie past it.
+            self.state.registers = u32::MAX;
+            for index in (count as usize..layout.is_named.len()).filter(|&it| layout.is_named[it]) {
+                self.state[layout.local(index as u16)] = Type::UNKNOWN;
+            }
+        }
+        let Ok(index) = u16::try_from(index) else { return Ok(Address::Unknown) };
+        let slot = |slots: &std::ops::Range<u32>| {
+            slots.clone().nth(index.into()).map_or(Address::Unknown, Address::Root)
         };
-        Place::of(PROCESS).extended(&[key])
-    }
-
-    #[cold]
-    pub(super) fn out_of_range(&mut self, position: usize, set: Set, index: i64, count: u32) {
-        let tag = if index < 0 { Tag::InvalidRegisterIndex } else { Tag::Exception };
-        self.root.usage.give_up();
-        let census = &self.flow.census;
-        let (needed, leaves_gap) = (census.locals.len() as u32, census.has_gap_from(count));
-        self.fault(
-            Some(position),
-            Problem::OutOfRange { set, index, count, needed, leaves_gap },
-            Some(tag),
-            true,
-        );
-    }
-
-    #[inline]
-    pub(super) fn fetch_if_any(&mut self, position: usize) -> Fetched {
-        if position < self.at.instruction.operands.len() {
-            self.fetch(position)
-        } else {
-            Fetched::NOTHING
-        }
-    }
-
-    /// Checks an operand's value and returns it, leaving it where it is.
-    #[inline]
-    pub(super) fn fetch(&mut self, position: usize) -> Fetched {
-        let Operand::Register(register) = self.at.instruction.operands[position] else {
-            return Fetched::NOTHING;
-        };
-        let param = &self.at.instruction.row().params[position];
-        match self.locate(position, register) {
-            None => Fetched::somewhere(Type::of(if param.accepts == Kinds::COPYABLE {
-                Kinds::ANY
-            } else {
-                param.accepts
-            })),
-            Some(holder) if register.access == Access::Pointer => self.dereference(
-                position,
-                holder,
-                if param.role == Role::Store { Kinds::COPYABLE } else { param.accepts },
-            ),
-            Some(holder) => self.require(position, holder, param.accepts, Subject::Value),
-        }
-    }
-
-    /// Checks that a register holds one of `accepted`, and infers that it does.
-    #[inline]
-    pub(super) fn require(
-        &mut self,
-        position: usize,
-        holder: Place,
-        accepted: Kinds,
-        subject: Subject,
-    ) -> Fetched {
-        self.depend_on(holder.slot);
-        // Moving a value about is no use of it.
-        if self.at.instruction.op != Op::Move || subject != Subject::Value {
-            self.root.usage.read(self.state.get(holder.slot));
-        }
-        let ty = self.read(holder);
-        if let Detail::Shared(owner) = ty.detail() {
-            let owner = owner.as_deref().copied();
-            self.check(position, holder, ty, Kinds::ANY, subject);
-            let Some(owner) = owner else {
-                return Fetched::somewhere(Type::UNKNOWN.narrowed(accepted));
-            };
-            self.depend_on(owner.slot);
-            return Fetched {
-                ty: self.check(position, owner, self.read(owner), accepted, subject),
-                place: Some(owner),
-            };
-        }
-        Fetched { ty: self.check(position, holder, ty, accepted, subject), place: Some(holder) }
-    }
-
-    #[inline]
-    fn check(
-        &mut self,
-        position: usize,
-        place: Place,
-        ty: Type,
-        accepted: Kinds,
-        subject: Subject,
-    ) -> Type {
-        self.note_use(ty.sources(), accepted);
-        if accepted.contains(ty.possible()) {
-            return ty;
-        }
-        let corrected = self.judge(position, place, &ty, accepted, subject);
-        self.infer(place, &ty, &corrected);
-        corrected
-    }
-
-    #[inline]
-    fn note_use(&mut self, sources: Sources, accepted: Kinds) {
-        if sources != Sources::NONE {
-            self.root.demands.record(sources, accepted);
-        }
-    }
-
-    /// Reports `ty` if it does not fit, and returns what it is once the use has succeeded.
-    /// `blamed` is the place whose history explains it.
-    fn judge(
-        &mut self,
-        position: usize,
-        blamed: Place,
-        ty: &Type,
-        accepted: Kinds,
-        subject: Subject,
-    ) -> Type {
-        let misfit = ty.misfit(accepted);
-        let on_every_path = !ty.possible().intersects(accepted);
-        let provenance = self.state.get(blamed.slot).provenance;
-        let tag = match subject {
-            Subject::Value => Some(Tag::Exception),
-            Subject::Pointer => Some(Tag::NotAPointer),
-            Subject::Index => None,
-        };
-        if misfit.is_none() {
-            tag.inspect(|&tag| self.may_raise(tag));
-            // That a value can be copied is not worth remembering.
-            return ty.narrowed(if accepted == Kinds::COPYABLE { Kinds::ANY } else { accepted });
-        } else if misfit.contains(Kinds::EMPTY) {
-            // Most instructions that consume an empty register leave the failure to a later one.
-            let is_silent = self.at.instruction.row().params[position].role == Role::Store
-                || matches!(self.at.instruction.op, Op::Move | Op::Send | Op::Capturemove);
-            let tag = tag.filter(|_| !is_silent).map(|_| Tag::Exception);
-            self.fault(
-                Some(position),
-                Problem::Empty { provenance, packed: None },
-                tag,
-                !ty.has_value(),
-            );
-        } else {
-            let found = self.state.describe(ty, MAX_DEPTH);
-            let mismatch =
-                Mismatch { found, misfit, expected: Type::of(accepted), provenance, subject };
-            self.fault(Some(position), Problem::Mismatch(mismatch.into()), tag, on_every_path);
-        }
-        ty.corrected(if accepted == Kinds::COPYABLE { Kinds::ANY } else { accepted })
-    }
-
-    /// Records that the value at `place`, which was `old`, is `new`.
-    fn infer(&mut self, place: Place, old: &Type, new: &Type) {
-        let (was, is) = (old.possible() & Kinds::ANY, new.possible());
-        if !place.is_whole_slot() || was == is {
-            if old != new {
-                self.state.set_type(place, new.clone());
+        Ok(match set {
+            Set::Local if usize::from(index) < layout.is_named.len() => {
+                Address::Root(layout.local(index))
             }
-        } else if was.contains(is) {
-            self.state.refine(place.slot, self.at.site, |peer| peer.corrected(is));
-        } else {
-            // After a fault, the value is no longer like the others of its class.
-            let old = self.state.get(place.slot);
-            let value = Value {
-                linked: old.linked,
-                captured: old.captured,
-                ..Value::new(new.clone(), Provenance::Inferred(self.at.site))
-            };
-            self.state.set(place.slot, value);
-        }
-    }
-
-    fn dereference(&mut self, position: usize, holder: Place, accepted: Kinds) -> Fetched {
-        let Fetched { ty: pointer_type, place: holder } =
-            self.require(position, holder, Kinds::POINTER, Subject::Pointer);
-        let mut pointer = pointer_type.as_pointer();
-        if let Some(expiry) = pointer.expired.take() {
-            let tag = if expiry.foreign { Tag::InvalidDereference } else { Tag::ExpiredPointer };
-            self.fault(Some(position), Problem::Expired(expiry), Some(tag), !pointer.may_be_live());
-            pointer =
-                Pointer { untracked: pointer.untracked || pointer.targets.is_empty(), ..pointer };
-            holder.inspect(|&holder| {
-                self.state.set_type(holder, pointer_type.with_pointer(pointer.clone()))
-            });
-        } else if pointer.untracked {
-            self.may_raise(Tag::ExpiredPointer);
-        }
-
-        let place = pointer.sole_target();
-        place.inspect(|target| self.depend_on(target.slot));
-        let target = place.map(|place| {
-            let (ty, pointee) =
-                (self.read(place).narrowed(pointer.pointee.possible()), &pointer.pointee);
-            match pointee.is_settled() {
-                true => ty.settled(),
-                // What the pointer says of an element holds for every round.
-                false if self.in_loop() && ty.has_value() && self.state.is_element(place) => {
-                    ty.widened(pointee.possible())
-                }
-                false => ty,
+            Set::Local => slot(&layout.locals),
+            Set::Parameters => slot(&layout.parameters),
+            Set::Arguments => slot(&layout.arguments),
+            Set::Static => {
+                Address::of_static(self.env.program.rank(self.env.context.statics_of), index)
             }
-        });
-        let ty = target
-            .filter(|ty| ty.has_value() && !matches!(ty.detail(), Detail::Shared(_)))
-            .unwrap_or(pointer.pointee);
-        self.note_use(ty.sources(), accepted);
-        if accepted.contains(ty.possible()) {
-            return Fetched { ty, place };
-        }
-
-        let whole_target = place.filter(Place::is_whole_slot);
-        let corrected = self.judge(
-            position,
-            whole_target.or(holder).unwrap_or(Place::of(PROCESS)),
-            &ty,
-            accepted,
-            Subject::Value,
-        );
-        let kinds = corrected.possible();
-        let fits = ty.possible().contains(kinds);
-        match holder {
-            _ if kinds == ty.possible() => {}
-            Some(holder) if holder.is_whole_slot() && fits => {
-                self.state
-                    .refine(holder.slot, self.at.site, |peer| peer.with_pointee_corrected(kinds))
-            }
-            Some(holder) => self.state.set_type(holder, Type::pointer(&corrected, None)),
-            None => {}
-        }
-        // A use of one element says nothing of the others.
-        if let Some(target) = whole_target.filter(|_| fits) {
-            self.infer(target, &ty, &corrected);
-        }
-        Fetched { ty: corrected, place: place.filter(|_| fits) }
-    }
-
-    /// The type at a place, for a use.
-    #[inline]
-    pub(super) fn read(&self, place: Place) -> Type {
-        let whole = self.state.get(place.slot).ty.clone();
-        if place.is_whole_slot() {
-            return whole;
-        }
-        place.path().iter().fold(whole, |outer, &key| {
-            if outer.possible() == Kinds::VECTOR {
-                self.element_of(&outer, Some(key.0).filter(|_| !self.in_loop()))
-            } else {
-                outer.part(key)
-            }
+            Set::Global => Address::of_global(index),
         })
     }
 
-    /// What an element of a vector is. In a loop, what the first round happens to find there says
-    /// little of what this instruction meets, so nothing is certain.
-    pub(super) fn element_of(&self, vector: &Type, position: Option<u32>) -> Type {
-        let element = vector.element_at(position);
-        if self.in_loop() { element.weakened() } else { element.settled() }
+    /// Where a register's value lies, which is elsewhere if `capture` has shared it.
+    pub(super) fn unshare(&mut self, address: Address) -> Address {
+        let mut value = self.state.get(address);
+        if value.is_union() && value.parts().iter().any(is_shared) {
+            value = self.split(&mut Location::Register(address), value.parts());
+        }
+        match value.head() {
+            Some(Head::Shared(Target::Root(cell))) => Address::Root(cell),
+            Some(Head::Shared(_)) => Address::Unknown,
+            _ => address,
+        }
     }
 
-    /// Notes that an operand's value or size, and not just its type, can make a fault.
+    /// An operand's value, which has a type that the instruction's row accepts.
     #[inline]
-    pub(super) fn by_value<'f>(&mut self, operand: &'f Fetched) -> &'f Type {
-        self.root.demands.by_value |= operand.ty.sources().direct;
-        if operand.ty.has_several_values() && !self.root.is_confirming && !self.in_loop() {
-            self.fault(None, Problem::WorthALook, None, false);
+    pub(super) fn read(&mut self, position: usize) -> Flow<Value<'t>> {
+        let accepts = self.instruction.row().params[position].accepts;
+        if let Some(root) = self.plain_local(position) {
+            let raw = self.state.slots[root as usize];
+            let is_plain = match raw {
+                Type::Symbolic { .. } | Type::Variable(..) => false,
+                Type::Node(node) => {
+                    !matches!(node.head, Head::Union | Head::Shared(_) | Head::Folded(_))
+                }
+                _ => true,
+            };
+            if is_plain
+                && accepts.contains(raw.kinds())
+                && self.shared.notes.detail < Detail::Operands
+            {
+                return Ok(Value {
+                    ty: raw,
+                    raw,
+                    location: Location::Register(Address::Root(root)),
+                });
+            }
         }
-        self.carry_value(operand);
-        &operand.ty
+        self.read_in_full(position, accepts)
     }
 
-    /// Notes that an operand's value may matter later, in another register.
-    #[inline]
-    pub(super) fn carry_value(&mut self, operand: &Fetched) {
-        if let Some(place) = operand.place.filter(|_| {
-            self.root.is_confirming && operand.ty.has_several_values() && !self.in_loop()
-        }) {
-            self.key_by(place.slot, true);
+    fn read_in_full(&mut self, position: usize, accepts: Kinds) -> Flow<Value<'t>> {
+        let is_followed = self.register(position).is_some_and(|it| it.access == Access::Pointer);
+        let can_follow = self.instruction.row().params[position].modes.pointer;
+        let address =
+            if can_follow { self.locate(position)? } else { self.locate_directly(position)? };
+        let address = self.unshare(address);
+        let location = match (is_followed, can_follow) {
+            (true, true) => self.follow(position, address)?,
+            (true, false) => Location::UNKNOWN,
+            (false, _) => Location::Register(address),
+        };
+        let value = self.check(position, location, accepts, Subject::Value)?;
+        if self.shared.notes.detail == Detail::Operands {
+            self.note(position, self.state.get(address), false);
         }
+        Ok(value)
+    }
+
+    /// Like [`Self::read`], for an instruction that treats the variants of a value differently
+    /// although it accepts them all.
+    pub(super) fn read_variant(&mut self, position: usize) -> Flow<Value<'t>> {
+        let mut value = self.read(position)?;
+        if value.ty.is_union() {
+            self.split(&mut value.location, value.ty.parts());
+            value = self.value_at(value.location);
+        }
+        Ok(value)
+    }
+
+    pub(super) fn value_at(&self, location: Location<'t>) -> Value<'t> {
+        let raw = self.state.read(self.types, location);
+        Value { ty: self.types.unfold(self.state.resolve(raw)), raw, location }
+    }
+
+    /// The target of the pointer in a register.
+    fn follow(&mut self, position: usize, holder: Address) -> Flow<Location<'t>> {
+        let mut value =
+            self.check(position, Location::Register(holder), Kinds::POINTER, Subject::Pointer)?;
+        match (value.ty, value.ty.head()) {
+            (_, Some(Head::Pointer(Target::Expired { by, is_foreign }))) => {
+                self.fault(Some(position), Problem::Expired { by: Site(by), is_foreign })?;
+                self.state.set(self.types, holder, Type::Any(Kinds::POINTER));
+                return Ok(Location::UNKNOWN);
+            }
+            (_, Some(_)) => {}
+            (Type::Variable(id, _), _) => {
+                let target = self.variable(id, Use::Target);
+                self.refine(&mut value, self.types.pointer_to(target));
+            }
+            _ => {
+                let target = self.state.name(Type::ANY, self.state.is_free(value.raw));
+                self.refine(&mut value, self.types.pointer_to(target));
+            }
+        }
+        Ok(value
+            .ty
+            .pointer()
+            .map_or(Location::UNKNOWN, |_| Location::Behind { holder, pointer: value.ty }))
+    }
+
+    /// The value at a location, once it is sure to have one of the kinds that a use accepts.
+    pub(super) fn check(
+        &mut self,
+        position: usize,
+        mut location: Location<'t>,
+        accepts: Kinds,
+        subject: Subject,
+    ) -> Flow<Value<'t>> {
+        let mut value = self.value_at(location);
+        if value.ty.is_union() {
+            let groups = self.groups(value.ty, accepts);
+            self.split(&mut location, &groups);
+            value = self.value_at(location);
+        }
+        let kinds = value.ty.kinds();
+        if !kinds.intersects(accepts) {
+            let problem = match value.ty {
+                Type::EMPTY => Problem::Empty { packed: None },
+                found => Problem::Mismatch {
+                    found: self.state.describe(self.types, found),
+                    expected: accepts,
+                    subject,
+                },
+            };
+            self.fault(Some(position), problem)?;
+            match location {
+                Location::Register(address) => self.state.set(self.types, address, Type::ANY),
+                Location::Behind { holder, .. } => {
+                    self.state.set(self.types, holder, Type::Any(Kinds::POINTER))
+                }
+            }
+            return Ok(Value::of(Type::Any(accepts)));
+        }
+        if let Type::Variable(id, _) = value.ty {
+            self.shared.variables.demand(id, accepts);
+        }
+        // That a value can be copied is not worth knowing.
+        let accepts = if accepts == Kinds::COPYABLE { Kinds::ANY } else { accepts };
+        let is_news = !matches!(value.ty, Type::Variable(..));
+        // A variable that can only be one kind of scalar has nothing more to stand for.
+        let is_settled =
+            !is_news && (kinds & accepts).is_single() && Kinds::SCALAR.contains(kinds & accepts);
+        if is_settled || !accepts.contains(kinds) {
+            let narrowed = if is_settled {
+                Type::Any(kinds & accepts)
+            } else {
+                self.types.of_kinds(value.ty, accepts)
+            };
+            self.refine(&mut value, narrowed);
+            if self.shared.notes.detail >= Detail::Changes && is_news && accepts != Kinds::ANY {
+                let (Location::Register(address) | Location::Behind { holder: address, .. }) =
+                    value.location;
+                self.note(position, self.state.get(address), true);
+            }
+        }
+        Ok(value)
+    }
+
+    /// The parts of a union that a use treats differently.
+    fn groups(&self, union: Type<'t>, accepts: Kinds) -> Parts<'t> {
+        let (mut groups, mut together) = (Parts::new(), Parts::new());
+        for &variant in union.parts() {
+            let is_indifferent =
+                accepts.contains(Kinds::COPYABLE) || variant.kinds() == Kinds::ATOM;
+            let group = if is_indifferent && variant.kinds().intersects(accepts) {
+                &mut together
+            } else {
+                &mut groups
+            };
+            group.push(variant);
+        }
+        groups.extend((!together.is_empty()).then(|| self.types.union(&mut together)));
+        groups
+    }
+
+    /// Goes on with the value at a location being the first of some cases, which it gives, and
+    /// forks for each of the others.
+    pub(super) fn split(&mut self, location: &mut Location<'t>, cases: &[Type<'t>]) -> Type<'t> {
+        if cases.len() > 1 {
+            self.take_step(
+                self.state.is_free(self.state.read(self.types, *location)),
+                Doubt::Variant,
+            );
+            for &case in &cases[1..] {
+                let mut state = self.state.clone();
+                state.refine(self.types, &mut { *location }, case);
+                self.edges.push(Edge::Again {
+                    node: self.node,
+                    state,
+                    answers: self.answers.to_replay(),
+                });
+            }
+            self.state.refine(self.types, location, cases[0]);
+        }
+        cases[0]
+    }
+
+    /// The value in one of the machine's own slots, as one variant.
+    pub(super) fn variant_in(&mut self, root: u32) -> Type<'t> {
+        match self.state[root] {
+            union if union.is_union() => {
+                self.split(&mut Location::Register(Address::Root(root)), union.parts())
+            }
+            value => self.types.unfold(value),
+        }
+    }
+
+    /// Notes that a value has a narrower type.
+    pub(super) fn refine(&mut self, value: &mut Value<'t>, ty: Type<'t>) {
+        self.state.refine(self.types, &mut value.location, ty);
+        *value = match value.location {
+            Location::Register(Address::Unknown) => Value::of(ty),
+            location => Value { raw: self.state.read(self.types, location), ty, location },
+        };
+    }
+
+    /// Gives a value a name, so that what is learnt of it can be remembered.
+    pub(super) fn name(&mut self, value: &mut Value<'t>) {
+        if !value.ty.is_constant() && !matches!(value.raw, Type::Symbolic { .. }) {
+            let named = self.state.name(value.raw, false);
+            self.state.refine(self.types, &mut value.location, named);
+            value.raw = Some(self.state.read(self.types, value.location))
+                .filter(|&it| it == named)
+                .unwrap_or(value.raw);
+        }
+    }
+
+    /// The unknown value that a use of another gives.
+    pub(super) fn variable(&mut self, id: u32, how: Use<'t>) -> Type<'t> {
+        Type::Variable(self.shared.variables.take(id, how, Some(self.site)), Kinds::ANY)
+    }
+
+    fn note(&mut self, position: usize, value: Type<'t>, is_news: bool) {
+        let ty = self.state.describe(self.types, value);
+        self.shared.notes.add(self.types, self.site, position, ty, is_news);
+    }
+
+    /// Notes the types of the registers that the instruction has just written.
+    pub(super) fn note_changes(&mut self) {
+        let (row, layout) = (self.instruction.row(), &self.env.cfg.layout);
+        let is_all = self.shared.notes.detail > Detail::Results;
+        if self.is_unsettled && self.state.path.is_recovering
+            || !is_all && !matches!(row.yields, Yields::Varies(_) | Yields::PointerTo(_))
+        {
+            return;
+        }
+        for (position, (param, operand)) in self.instruction.described().enumerate() {
+            let is_swapped = row.params[0].role == Role::Probe;
+            let is_changed =
+                param.role == Role::Write || is_all && (param.role == Role::Mutate || is_swapped);
+            let Some(Register { access, set, index }) = operand.register().filter(|_| is_changed)
+            else {
+                continue;
+            };
+            let is_overwritten = position > 0
+                && !is_swapped
+                && self.register(0).is_some_and(|it| (it.set, it.index) == (set, index));
+            let slot =
+                |slots: &std::ops::Range<u32>| slots.clone().nth(index.into()).map(Address::Root);
+            let address = match set {
+                _ if access == Access::Indirect || is_overwritten => None,
+                Set::Local => Some(Address::Root(layout.local(index))),
+                Set::Parameters => slot(&layout.parameters),
+                Set::Arguments => slot(&layout.arguments),
+                Set::Static => Some(Address::of_static(
+                    self.env.program.rank(self.env.context.statics_of),
+                    index,
+                )),
+                Set::Global => Some(Address::of_global(index)),
+            };
+            if let Some(address) = address {
+                self.note(position, self.state.get(address), true);
+            }
+        }
+    }
+
+    /// What is between two places.
+    pub(super) fn in_hand(&self) -> Type<'t> {
+        self.state[slot::HAND]
     }
 }

@@ -1,135 +1,315 @@
-//! Moving, copying, testing and pointing at the values in registers.
+//! Moving values between places. A value on its way lies in [`slot::HAND`], where pointers can
+//! follow it.
 
-use super::operands::{Fetched, Target};
+use super::operands::Value;
+use super::{Flow, Transfer};
+use crate::analysis::cfg::slot;
+use crate::analysis::domain::{Address, Doubt, Fate, Location, Place, is_shared};
+use crate::analysis::events::Detail;
 use crate::analysis::fault::Problem;
-use crate::analysis::run::Run;
-use crate::analysis::value::{Provenance, Value};
-use crate::ir::Operand;
-use crate::isa::Tag;
-use crate::types::{Fact, Fate, Guard, Kinds, MAX_DEPTH, Place, Type};
+use crate::ir::{Access, Register, Set};
+use crate::isa::Kinds;
+use crate::limits;
+use crate::types::{Contents, Head, Pointer, Target, Type};
 
-impl Run<'_, '_> {
-    pub(super) fn move_value(&mut self, target: Target) -> Option<Value> {
-        // Dropping whatever a register may hold is harmless.
-        let source = if target == Target::Void { Fetched::NOTHING } else { self.fetch(1) };
-        self.carry_value(&source);
-        self.is_live.then(|| self.take(1, &source))
-    }
+const HAND: Address = Address::Root(slot::HAND);
 
-    pub(super) fn copy(&mut self) -> Value {
-        let source = self.fetch_copyable(1);
-        let ty = self.named(1, &source);
-        self.peer_of(&source, ty)
-    }
-
-    pub(super) fn fetch_copyable(&mut self, position: usize) -> Fetched {
-        let source = self.fetch(position);
-        if source.ty.is_compound() && source.ty.holds_uncopyable() {
-            let ty = self.state.describe(&source.ty, MAX_DEPTH);
-            self.fault(Some(position), Problem::HoldsUncopyable(ty), Some(Tag::Exception), false);
+impl<'t> Transfer<'_, 't> {
+    /// Stores a new value in the instruction's target, unless that is `void`.
+    #[inline]
+    pub(super) fn write(&mut self, value: Type<'t>) -> Flow<()> {
+        if let Some(root) = self.plain_local(0).filter(|&root| self.is_plain(root)) {
+            self.state.put(root, value);
+            return Ok(());
         }
-        source
+        let target = self.target()?;
+        self.state.put(slot::HAND, value);
+        self.deliver(target);
+        Ok(())
     }
 
-    pub(super) fn point(&mut self) -> Value {
-        let Fetched { ty, place } = self.fetch(1);
-        self.pointer_to(&ty, place)
+    /// Whether a slot can be overwritten with no more ado.
+    #[inline]
+    fn is_plain(&self, root: u32) -> bool {
+        !self.state.is_target(root)
+            && !self.state.slots[root as usize].contents().has(Contents::SHARED)
     }
 
-    pub(super) fn pointer_to(&mut self, pointee: &Type, target: Option<Place>) -> Value {
-        target.inspect(|&target| self.state.link(target));
-        self.fresh(Type::pointer(pointee, target))
-    }
-
-    /// The register that an operand names, whatever it holds.
-    fn probe(&mut self, position: usize) -> Option<Place> {
-        let place = self.locate(position, self.at.instruction.operands[position].register()?)?;
-        self.depend_on(place.slot);
-        self.root.usage.read(self.state.get(place.slot));
-        Some(place)
-    }
-
-    pub(super) fn test_empty(&mut self) -> Value {
-        let Some(place) = self.probe(1) else { return self.made(Type::boolean(None)) };
-        let ty = self.state.type_at(place);
-        let is_empty = if ty.has_value() {
-            (!ty.possible().contains(Kinds::EMPTY)).then_some(false)
-        } else {
-            Some(true)
-        };
-        if let Some(is_empty) = is_empty.filter(|_| self.layout.locals.contains(&place.slot)) {
-            self.lint(Some(1), Problem::UselessCheck { is_empty });
+    /// The register that the instruction's result goes to, or `None` for `void`.
+    pub(super) fn target(&mut self) -> Flow<Option<Address>> {
+        let Some(register) = self.register(0) else { return Ok(None) };
+        let address = self.locate_directly(0)?;
+        if let (Set::Arguments, Address::Root(root)) = (register.set, address)
+            && !self.variant_in(root).kinds().intersects(Kinds::EMPTY)
+        {
+            self.fault(Some(0), Problem::SlotFilledTwice)?;
         }
-        self.guard(is_empty, Some(place), Fact::Empty)
+        Ok(Some(self.unshare(address)))
     }
 
-    pub(super) fn test_live(&mut self) -> Value {
-        let Fetched { ty, place } = self.fetch(1);
-        let pointer = ty.as_pointer();
-        let is_live = if pointer.may_be_live() {
-            (!pointer.untracked && pointer.expired.is_none()).then_some(true)
-        } else {
-            Some(false)
-        };
-        self.guard(is_live, place, Fact::Live)
+    /// Puts the value in hand into a register, or destroys it.
+    pub(super) fn deliver(&mut self, target: Option<Address>) {
+        let Some(target) = target else { return self.destroy(HAND) };
+        if target == Address::Unknown {
+            self.havoc_set(0);
+        }
+        self.destroy(target);
+        self.relocate(HAND, target);
     }
 
-    fn guard(
+    pub(super) fn destroy(&mut self, address: Address) {
+        self.state.set(self.types, address, Type::EMPTY);
+        let site = self.site.0;
+        self.retarget(address, || Fate::Destroyed(site));
+    }
+
+    /// Moves a value to an empty register.
+    pub(super) fn relocate(&mut self, from: Address, to: Address) {
+        let value = self.state.get(from);
+        self.state.set(self.types, from, Type::EMPTY);
+        self.state.set(self.types, to, value);
+        self.retarget(from, || to.place().map_or(Fate::Lost, Fate::Moved));
+    }
+
+    #[inline]
+    pub(super) fn retarget(&mut self, address: Address, fate: impl FnOnce() -> Fate<'t>) {
+        if Location::Register(address).root().is_some_and(|root| self.state.is_target(root))
+            && let Some(place) = address.place()
+        {
+            self.state.retarget(self.types, &place, true, &fate());
+        }
+    }
+
+    /// Whether the value in hand is the very container that it is to go into. If so, it is gone.
+    pub(super) fn is_inside_itself(&mut self, container: Value<'t>) -> bool {
+        let is_gone = self.state.read(self.types, container.location).is_empty();
+        if is_gone {
+            self.deliver(None);
+        }
+        is_gone
+    }
+
+    /// Notes that the value in hand has become part of the value at a location.
+    pub(super) fn put_within(&mut self, container: Location<'t>, step: Type<'t>) {
+        self.state[slot::HAND] = Type::EMPTY;
+        self.retarget(HAND, || {
+            container.place().map_or(Fate::Lost, |place| Fate::Moved(place.then(step)))
+        });
+    }
+
+    /// Tells the pointers to part of the value at a location what becomes of that part.
+    pub(super) fn retarget_part(
         &mut self,
-        truth: Option<bool>,
-        place: Option<Place>,
-        fact: fn(Place) -> Fact,
-    ) -> Value {
-        let Some(place) = place else { return self.made(Type::boolean(truth)) };
-        self.state.link(place);
-        self.made(Type::boolean(truth).with_guard(Guard::testing(fact(place))))
+        container: Location<'t>,
+        step: Type<'t>,
+        fate: &Fate<'t>,
+    ) {
+        if container.root().is_some_and(|root| self.state.is_target(root))
+            && let Some(place) = container.place()
+        {
+            self.state.retarget(self.types, &place.then(step), true, fate);
+        }
     }
 
-    pub(super) fn swap(&mut self) {
-        let (Some(left), Some(right)) = (self.probe(0), self.probe(1)) else {
-            for (position, operand) in self.at.instruction.operands.iter().enumerate() {
-                let Operand::Register(register) = *operand else { continue };
-                let place = self.locate(position, register);
-                self.forget_indirect(register);
-                place.inspect(|place| self.state.forget(&[place.slot], |_| Type::ANYTHING));
+    /// Takes an operand that has been read into the hand: the value itself, or a copy of one that
+    /// is behind a pointer or shared.
+    pub(super) fn take(&mut self, position: usize, mut value: Value<'t>) -> Flow<()> {
+        match value.location {
+            Location::Register(Address::Unknown) => {
+                self.havoc_set(position);
+                self.state.put(slot::HAND, value.raw);
             }
+            Location::Register(_) => {
+                let address = self.locate(position)?;
+                self.relocate(address, HAND);
+                if is_shared(&self.in_hand()) {
+                    self.state.put(slot::HAND, value.raw);
+                }
+            }
+            Location::Behind { .. } => {
+                let copy = self.copy_of(position, &mut value)?;
+                self.state.put(slot::HAND, copy);
+            }
+        }
+        Ok(())
+    }
+
+    /// A copy of a value. Both get one name, if there is something left to learn of them.
+    pub(super) fn copy_of(&mut self, position: usize, value: &mut Value<'t>) -> Flow<Type<'t>> {
+        if is_uncopyable(value.ty) {
+            self.fault(
+                Some(position),
+                Problem::HoldsUncopyable(self.state.describe(self.types, value.ty)),
+            )?;
+            return Ok(Type::ANY);
+        }
+        let is_open = matches!(value.ty, Type::Any(_) | Type::Range(_) | Type::Variable(..))
+            || matches!(value.ty.head(), Some(Head::Union | Head::Except(_) | Head::Text));
+        if is_open {
+            self.name(value);
+        }
+        Ok(value.raw)
+    }
+
+    /// Forgets every register that an operand with `@` could be.
+    fn havoc_set(&mut self, position: usize) {
+        let Some(Register { access: Access::Indirect, set, .. }) = self.register(position) else {
             return;
         };
-        let site = self.at.site;
-        let contents = [left, right].map(|place| match place.is_whole_slot() {
-            true => self.state.get(place.slot).clone(),
-            false => self.state.part_in_hand(place.slot, self.state.type_at(place), site),
-        });
-        if let Some(position) = contents.iter().position(|value| !value.ty.has_value()) {
-            self.lint(Some(position), Problem::EmptySwap);
+        let layout = &self.env.cfg.layout;
+        match set {
+            Set::Local => self.havoc_slots(layout.locals.clone()),
+            Set::Parameters => self.havoc_slots(layout.parameters.clone()),
+            Set::Arguments => self.havoc_slots(layout.arguments.clone()),
+            Set::Static | Set::Global => self.havoc_statics(),
         }
-        let is_linked = contents.iter().any(|value| value.linked);
-        for (place, mut value) in [right, left].into_iter().zip(contents) {
-            if !value.ty.has_value() {
-                value.provenance = Provenance::Emptied(site);
+    }
+
+    pub(super) fn havoc_slots(&mut self, slots: std::ops::Range<u32>) {
+        for root in slots {
+            self.havoc(Address::Root(root));
+        }
+    }
+
+    fn havoc(&mut self, address: Address) {
+        let value = self.state.get(address);
+        self.state.havoc_reachable(self.types, value);
+        self.state.set(self.types, address, Type::UNKNOWN);
+        self.retarget(address, || Fate::Lost);
+    }
+
+    pub(super) fn havoc_statics(&mut self) {
+        if !self.state[slot::STATICS].is_empty() {
+            self.havoc(Address::Root(slot::STATICS));
+            self.state.put(slot::STATICS, self.types.record(Head::Struct, Type::UNKNOWN, []));
+        }
+    }
+
+    /// A `nop` can stand for a line with a mistake, which could have done anything to what it names.
+    pub(super) fn nop(&mut self) {
+        let (cfg, node) = (self.env.cfg, self.env.cfg.node(self.node));
+        let lines = &self.env.program.module[node.body].broken_lines;
+        let Ok(at) = lines.binary_search_by_key(&node.index, |line| line.index) else { return };
+        let layout = &cfg.layout;
+        for &Register { access, set, index } in &lines[at].registers {
+            match set {
+                Set::Local if access == Access::Indirect => self.havoc_slots(layout.locals.clone()),
+                Set::Local if usize::from(index) < layout.is_named.len() => {
+                    self.havoc(Address::Root(layout.local(index)));
+                }
+                Set::Parameters => self.havoc_slots(layout.parameters.clone()),
+                Set::Static | Set::Global => self.havoc_statics(),
+                Set::Local | Set::Arguments => {}
             }
-            self.state.overwrite(place, value);
         }
-        if is_linked {
-            self.state.relink(|link| match (link.within(&left), link.within(&right)) {
-                (Some(rest), _) => Fate::moved_into(Some(right), rest),
-                (_, Some(rest)) => Fate::moved_into(Some(left), rest),
-                _ => Fate::Untouched,
-            });
+        self.havoc_slots(layout.arguments.clone());
+        self.havoc_slots(layout.frame..layout.handlers.start + 1);
+        self.state.put(slot::CAUGHT, Type::UNKNOWN);
+        self.shared.mail.open(self.types);
+        self.take_step(false, Doubt::Condition);
+        self.events.lose(self.state.path);
+    }
+
+    pub(super) fn move_value(&mut self) -> Flow<()> {
+        let (target, source) = (self.plain_local(0), self.plain_local(1));
+        if let Some((target, source)) =
+            target.zip(source).filter(|&(a, b)| self.is_plain(a) && self.is_plain(b))
+            && !self.state[source].kinds().intersects(Kinds::EMPTY)
+            && self.shared.notes.detail < Detail::Operands
+        {
+            self.state[target] = std::mem::replace(&mut self.state[source], Type::EMPTY);
+            return Ok(());
         }
+        let target = self.target()?;
+        let mut source = self.locate_directly(1)?;
+        // The kernel passes emptiness on, which a loop that moves values along can rely on.
+        let passes_emptiness = |register: Register| {
+            self.state.get(source).kinds().intersects(Kinds::EMPTY)
+                && self.plain_local(0).is_some()
+                && register.set == Set::Local
+                && self.env.cfg.is_filled(self.env.program, self.node, register.index).is_none()
+        };
+        if !self.register(1).is_some_and(passes_emptiness) {
+            let value = self.read(1)?;
+            if matches!(value.location, Location::Register(Address::Unknown))
+                && !is_shared(&self.state.get(source))
+            {
+                self.take(1, value)?;
+                source = HAND;
+            }
+        }
+        self.relocate(source, HAND);
+        self.deliver(target);
+        Ok(())
+    }
+
+    pub(super) fn copy(&mut self) -> Flow<()> {
+        let mut source = self.read(1)?;
+        let copy = self.copy_of(1, &mut source)?;
+        self.write(copy)
+    }
+
+    pub(super) fn swap(&mut self) -> Flow<()> {
+        let (left, right) = (self.locate_directly(0)?, self.locate_directly(1)?);
+        if left == Address::Unknown || right == Address::Unknown {
+            (0..2).for_each(|position| self.havoc_set(position));
+            [left, right].into_iter().for_each(|address| self.havoc(address));
+        } else if left != right {
+            self.relocate(left, HAND);
+            self.relocate(right, left);
+            self.relocate(HAND, right);
+        }
+        Ok(())
+    }
+
+    /// `ptr`
+    pub(super) fn point(&mut self) -> Flow<()> {
+        let source = self.read(1)?;
+        let pointer = self.pointer_to(source.location);
+        self.write(pointer)
+    }
+
+    pub(super) fn pointer_to(&mut self, location: Location<'t>) -> Type<'t> {
+        match (location, location.place()) {
+            (Location::Behind { pointer, .. }, _) => pointer,
+            (_, Some(Place { root, path })) => {
+                self.types.pointer(Target::Root(root), &path, Type::NEVER)
+            }
+            _ => Type::Any(Kinds::POINTER),
+        }
+    }
+
+    /// A pointer to `part`, which one step leads to from the value at a location.
+    pub(super) fn pointer_within(
+        &mut self,
+        container: Location<'t>,
+        step: Type<'t>,
+        part: Type<'t>,
+    ) -> Type<'t> {
+        let Some(Place { root, mut path }) = container.place() else {
+            return self.types.pointer_to(part);
+        };
+        if path.len() >= limits::PATH {
+            path.clear();
+            path.push(Pointer::SOMEWHERE);
+        }
+        path.extend((path.last() != Some(&Pointer::SOMEWHERE)).then_some(step));
+        let is_exact = self.state.load(self.types, root, &path).is_some();
+        self.types.pointer(Target::Root(root), &path, if is_exact { Type::NEVER } else { part })
     }
 
     pub(super) fn allocate(&mut self) {
-        if self.state.allocated != Some(0) {
-            let (locals, site) = (self.layout.locals.clone(), self.at.site);
-            self.state.relink(|link| {
-                if locals.contains(&link.slot) { Fate::Destroyed(site) } else { Fate::Untouched }
-            });
-            self.state.work += locals.len() as u32;
-            locals.for_each(|slot| {
-                drop(self.state.set(slot, Value::new(Type::EMPTY, Provenance::Emptied(site))))
-            });
-        }
-        self.state.allocated = self.at.instruction.allocated();
+        self.state.destroy_slots(self.types, self.env.cfg.layout.locals.clone(), self.site.0);
+        self.state.registers = self.instruction.allocated().unwrap_or(0).into();
+    }
+}
+
+/// Whether a value is, or surely holds, one that the kernel cannot copy.
+fn is_uncopyable(ty: Type<'_>) -> bool {
+    match (ty.record(), ty.vector()) {
+        _ if !ty.contents().has(Contents::UNCOPYABLE) => false,
+        (Some(record), _) => record.fields().any(|(_, field)| is_uncopyable(field)),
+        (_, Some(vector)) => vector.items.iter().any(|&item| is_uncopyable(item)),
+        _ => Kinds::UNCOPYABLE.contains(ty.kinds()),
     }
 }

@@ -10,32 +10,28 @@
     move %a local %1 parameters
     move %t local %2 parameters
     if %n local +1 else1
-    iinc %a local ; error[type-mismatch]
-    textlength %l local %t local ; error[type-mismatch]
+    iinc %a local
+    textlength %l local %t local
     print %l local
     idec %n local
     frame %3
     move %0 arguments %n local
     move %1 arguments %t local
     move %2 arguments %a local
-    call void f/3
+    call void f/3 ; error[type-mismatch]
     .mark: else1
     return
 .end
 
-.function: main/0
+.function: main/1
     allocate_registers %5 local
     .name: 1 n
     .name: 2 scale
     .name: 3 a
     .name: 4 t
-    ; A number that the analyser cannot know.
-    self %n local
-    text %n local %n local
-    textlength %n local %n local
-    div %n local %n local %n local
-    integer %scale local 3
-    mul %n local %n local %scale local
+    ; The number of arguments, which is a free input.
+    vlen %n local %0 parameters
+    sub %n local %n local (integer %scale local 1) local
     izero %a local
     text %t local "a"
     frame %3

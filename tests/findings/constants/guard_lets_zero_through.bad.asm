@@ -1,6 +1,6 @@
 ; `gte` does not rule out zero.
 
-.function: main/0
+.function: main/1
     allocate_registers %8 local
     .name: 1 c
     .name: 2 scale
@@ -9,13 +9,9 @@
     .name: 5 e
     .name: 6 a
     .name: 7 q
-    ; A number that the analyser cannot know.
-    self %c local
-    text %c local %c local
-    textlength %c local %c local
-    div %c local %c local %c local
-    integer %scale local 0
-    mul %c local %c local %scale local
+    ; The number of arguments, which is a free input.
+    vlen %c local %0 parameters
+    sub %c local %c local (integer %scale local 1) local
     if %c local +1 else1
     integer %d local 5
     jump fi1

@@ -6,7 +6,7 @@
     .name: 2 view
     .name: 3 item
     vector %shelf local
-    ptr %view local %shelf local ; warning[unused-value]
+    ptr %view local %shelf local
     vpop %item local %shelf local void ; error[index-out-of-range]
     print %item local
     izero %0 local

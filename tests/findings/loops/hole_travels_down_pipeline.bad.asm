@@ -11,9 +11,9 @@
     integer %outlet local 10
     integer %left local 5
     .mark: again
-    print %outlet local
+    print %outlet local ; error[empty-register]
     move %outlet local %middle local
-    move %middle local %intake local ; error[empty-register]
+    move %middle local %intake local
     idec %left local
     if %left local again +1
     izero %0 local

@@ -15,19 +15,15 @@
     return
 .end
 
-.function: main/0
+.function: main/1
     allocate_registers %5 local
     .name: 1 c
     .name: 2 scale
     .name: 3 r
     .name: 4 v
-    ; A number that the analyser cannot know.
-    self %c local
-    text %c local %c local
-    textlength %c local %c local
-    div %c local %c local %c local
-    integer %scale local 0
-    mul %c local %c local %scale local
+    ; The number of arguments, which is a free input.
+    vlen %c local %0 parameters
+    sub %c local %c local (integer %scale local 1) local
     frame %1
     copy %0 arguments %c local
     call %r local find/1

@@ -10,7 +10,7 @@
     vpop %last local %args local
     jump top
     .mark: out
-    print %last local ; warning[empty-register]
+    print %last local
     izero %0 local
     return
 .end

@@ -17,7 +17,7 @@
     copy %d local %b local
     lt %c local %b local %d local
     if %c local +1 else1
-    print %nope local ; warning[empty-register]
+    print %nope local
     .mark: else1
     nop
     izero %0 local

@@ -21,7 +21,7 @@
     .mark: else1
     gt %c local %a local %z local
     if %c local +1 else2
-    print %x local ; warning[empty-register]
+    print %x local
     .mark: else2
     izero %0 local
     return

@@ -18,7 +18,7 @@
     text %x local "hi"
     .mark: else1
     if %b local +1 else2
-    print %x local ; warning[empty-register]
+    print %x local
     .mark: else2
     izero %0 local
     return

@@ -7,7 +7,7 @@
     .mark: later
     nop
     if %1 local done +1
-    print %2 local ; warning[empty-register]
+    print %2 local
     .mark: done
     izero %0 local
     return

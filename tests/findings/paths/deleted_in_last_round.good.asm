@@ -15,7 +15,7 @@
     .mark: loop1
     lt %more local %i local %n local
     if %more local +1 done1
-    print %t local ; warning[empty-register]
+    print %t local
     eq %c local %i local %one local
     if %c local +1 else2
     delete %t local

@@ -29,7 +29,7 @@
     copy %0 arguments %c local
     call %r local get/1
     if %c local +1 else2
-    iinc %r local ; warning[type-mismatch]
+    iinc %r local
     .mark: else2
     print %r local
     izero %0 local

@@ -11,7 +11,7 @@
     isnull %5 local %3 local
     and %4 local %4 local %5 local
     if %4 local done +1
-    print %2 local ; error[empty-register]
+    print %2 local
     print %3 local ; error[empty-register]
     .mark: done
     izero %0 local

@@ -42,7 +42,7 @@
     copy %1 arguments %k local
     call %c local has/2
     if %c local +1 else1
-    structat %v local %s local %k local ; warning[missing-field]
+    structat %v local %s local %k local
     print *v local
     .mark: else1
     izero %0 local

@@ -27,7 +27,7 @@
     .mark: loop2
     lt %more local %j local %n local
     if %more local +1 done2
-    print %last local ; warning[empty-register]
+    print %last local
     iinc %j local
     jump loop2
     .mark: done2

@@ -23,7 +23,7 @@
     if %c local +1 else2
     text %r local "more"
     .mark: else2
-    print %r local ; warning[empty-register]
+    print %r local
     izero %0 local
     return
 .end

@@ -14,7 +14,7 @@
     .mark: done
     return
     .mark: empty
-    throw %0 local ; warning[uncaught-throw]
+    throw %0 local
 .end
 
 .function: main/1

@@ -31,7 +31,7 @@
     copy %0 arguments %c local
     call %r local parse/1
     if %1 global +1 else2
-    iinc %r local ; warning[type-mismatch]
+    iinc %r local
     .mark: else2
     print %r local
     izero %0 local

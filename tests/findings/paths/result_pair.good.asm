@@ -43,7 +43,7 @@
     vpop %ok local %r local
     vpop %v local %r local
     if %ok local +1 else2
-    iinc %v local ; warning[type-mismatch]
+    iinc %v local
     .mark: else2
     print %v local
     izero %0 local

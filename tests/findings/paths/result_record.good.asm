@@ -52,7 +52,7 @@
     atomeq %ok local *t local %k local
     if %ok local +1 else2
     atom %key local 'value'
-    structat %v local %r local %key local ; warning[missing-field]
+    structat %v local %r local %key local
     print *v local
     .mark: else2
     izero %0 local

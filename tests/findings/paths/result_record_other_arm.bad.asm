@@ -51,7 +51,7 @@
     structat %ok local %r local %key local
     if *ok local +1 else2
     atom %key local 'value'
-    structat %v local %r local %key local ; warning[missing-field]
+    structat %v local %r local %key local
     jump fi2
     .mark: else2
     atom %key local 'value'

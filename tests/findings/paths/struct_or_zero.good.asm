@@ -37,7 +37,7 @@
     call %r local find/1
     if %r local +1 else2
     atom %key local 'name'
-    structat %p local %r local %key local ; warning[type-mismatch]
+    structat %p local %r local %key local
     print *p local
     .mark: else2
     izero %0 local

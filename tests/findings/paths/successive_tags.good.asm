@@ -16,7 +16,7 @@
     integer %k local 2
     eq %c local %kind local %k local
     if %c local +1 else2
-    textlength %v local %v local ; warning[type-mismatch]
+    textlength %v local %v local
     .mark: else2
     print %v local
     return

@@ -5,7 +5,7 @@
     move %2 local %1 parameters
     atomeq %3 local %1 local (atom %3 local 'text') local
     if %3 local +1 other
-    textlength %0 local %2 local ; error[type-mismatch]
+    textlength %0 local %2 local
     return
     .mark: other
     vlen %0 local %2 local
@@ -17,7 +17,7 @@
     frame %2
     atom %0 arguments 'text'
     vector %1 arguments
-    call %1 local size/2
+    call %1 local size/2 ; error[type-mismatch]
     print %1 local
     izero %0 local
     return

@@ -10,7 +10,7 @@
     integer %total local 64
     ptr %view local %total local
     move %parcel local %total local
-    send %me local %parcel local
+    send %me local %parcel local ; warning[kernel-bug]
     receive %parcel local 1s
     print %parcel local
     print *view local ; error[expired-pointer]

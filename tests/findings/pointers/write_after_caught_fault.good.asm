@@ -14,7 +14,7 @@
     .name: 1 d
     .name: 2 t
     integer %t local 1
-    div %t local %t local %d local ; warning[zero-divisor]
+    div %t local %t local %d local
     leave
 .end
 
@@ -57,7 +57,7 @@
     process %w local safe/1
     iinc *p local
     integer %t local 10
-    div %t local %t local %x local
+    div %t local %t local %x local ; warning[zero-divisor]
     print %t local
     join void %w local
     izero %0 local

@@ -25,7 +25,7 @@
     atomeq %c local %t local %k local
     if %c local +1 else2
     atom %key local 'words'
-    structremove %v local %m local %key local ; warning[missing-field]
+    structremove %v local %m local %key local
     print %v local
     jump top
     .mark: else2

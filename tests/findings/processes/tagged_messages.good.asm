@@ -24,7 +24,7 @@
     atomeq %c local %t local %k local
     if %c local +1 else2
     atom %key local 'value'
-    structremove %v local %m local %key local ; warning[missing-field]
+    structremove %v local %m local %key local
     textlength %v local %v local
     print %v local
     .mark: else2

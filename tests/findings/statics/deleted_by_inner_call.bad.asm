@@ -16,17 +16,13 @@
     return
 .end
 
-.function: main/0
+.function: main/1
     allocate_registers %3 local
     .name: 1 n
     .name: 2 scale
-    ; A number that the analyser cannot know.
-    self %n local
-    text %n local %n local
-    textlength %n local %n local
-    div %n local %n local %n local
-    integer %scale local 2
-    mul %n local %n local %scale local
+    ; The number of arguments, which is a free input.
+    vlen %n local %0 parameters
+    sub %n local %n local (integer %scale local 1) local
     frame %1
     move %0 arguments %n local
     call void walk/1

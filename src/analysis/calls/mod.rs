@@ -1,0 +1,330 @@
+//! Summaries: what each function does in each context in which it is called.
+//!
+//! A *call context* is a function and the abstract state in which it starts. Each is analysed once,
+//! as an [`Activation`], and its exits answer every call that has the same context. `contexts`
+//! decides when a call gets a context of its own and when it shares a more general one.
+//!
+//! A caller waits for its callee on a stack of our own, so the depth of calls has no limit.
+//! Activations that call each other go on a worklist until their exits stop growing.
+
+mod contexts;
+mod run;
+
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::contexts::Contexts;
+use self::run::Run;
+use super::cfg::{Graphs, NodeId};
+use super::domain::{Certainty, Doubt, ProcessId, Snapshot, State, Topic};
+use super::engine::Merge;
+use super::events::{Crossing, Detail, Events};
+use super::program::Site;
+use super::signatures::Signatures;
+use super::transfer::{Cause, Context, Ending, Exit, Shared};
+use crate::ir::BodyId;
+use crate::isa::{Kinds, Tag};
+use crate::limits::{self, Precision};
+use crate::types::Types;
+
+pub type ActivationId = u32;
+
+/// One function in one context.
+#[derive(Debug)]
+pub struct Activation<'t> {
+    pub context: Context,
+    pub entry: Snapshot<'t>,
+    pub exits: Vec<Exit<'t>>,
+    pub events: Events<'t>,
+    /// The calls that it makes and the processes that it starts.
+    pub calls: Vec<CallEdge>,
+    /// If every run of it fails, the tag of that fault.
+    pub doom: Option<Option<Tag>>,
+    /// Whether it ran out of work, so that its exits say nothing.
+    is_cut_short: bool,
+    /// Whether its exits can still grow, because it is being analysed or is on a cycle of calls.
+    is_open: bool,
+    /// What it has read of other processes, and in which version.
+    reads: Vec<(Topic, u32)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct CallEdge {
+    pub crossing: Crossing,
+    pub callee: ActivationId,
+    /// The process that it starts, if it is no call.
+    pub process: Option<ProcessId>,
+}
+
+/// How one analysis is to be made.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    pub precision: Precision,
+    pub follows: Follows,
+    pub notes: Detail,
+    /// Whether to keep every state, for people to look at.
+    pub keeps_states: bool,
+}
+
+/// Which calls are followed into their callees. The others go by signatures.
+#[derive(Clone, Copy, Debug)]
+pub enum Follows {
+    All,
+    /// Those of short functions that give a boolean, since no signature says what that means.
+    Predicates,
+    None,
+}
+
+/// A place where a limit on work left code unchecked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Shortfall {
+    pub site: Site,
+    /// The function that was not analysed in full.
+    pub function: BodyId,
+    pub limit: Limit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Limit {
+    Steps,
+    Contexts,
+    Cells,
+    Blocks,
+    MessageRounds,
+}
+
+/// What waits on the stack.
+enum Task<'a, 't> {
+    Run(Box<Run<'a, 't>>),
+    /// An activation that has been run once, and whose cycle, if it is on one, has yet to settle.
+    /// `oldest` is the earliest open activation that it depends on.
+    Settle {
+        id: ActivationId,
+        oldest: ActivationId,
+    },
+}
+
+pub struct Solver<'a, 't> {
+    pub program: &'a Graphs<'a>,
+    pub types: &'a Types<'t>,
+    signatures: &'a Signatures<'t>,
+    plan: Plan,
+    /// See [`Env::switches`](super::transfer::Env::switches).
+    pub switches: Vec<NodeId>,
+    pub shared: Shared<'t>,
+    pub activations: Vec<Activation<'t>>,
+    pub shortfalls: Vec<Shortfall>,
+    /// Each state that reached an instruction, if the plan keeps them.
+    pub states: Vec<(ActivationId, NodeId, State<'t>)>,
+    contexts: Contexts<'t>,
+    /// The open activations, oldest first.
+    open: Vec<ActivationId>,
+    /// For each open activation, how often its exits have grown and who has used them.
+    users: FxHashMap<ActivationId, (u32, FxHashSet<ActivationId>)>,
+    /// The open activations that have used exits which have grown since.
+    outdated: BTreeSet<ActivationId>,
+    /// The activations that deal with other processes, and are up to date.
+    talkers: Vec<ActivationId>,
+}
+
+impl<'a, 't> Solver<'a, 't> {
+    pub fn new(
+        program: &'a Graphs<'a>,
+        types: &'a Types<'t>,
+        signatures: &'a Signatures<'t>,
+        plan: Plan,
+    ) -> Self {
+        Self {
+            program,
+            types,
+            signatures,
+            plan,
+            switches: Vec::new(),
+            shared: Shared::new(program, plan.notes),
+            activations: Vec::new(),
+            shortfalls: Vec::new(),
+            states: Vec::new(),
+            contexts: Contexts::new(program, plan.precision),
+            open: Vec::new(),
+            users: FxHashMap::default(),
+            outdated: BTreeSet::new(),
+            talkers: Vec::new(),
+        }
+    }
+
+    /// Analyses a function from a state, with all that it calls and all the processes that it starts.
+    pub fn solve(&mut self, context: Context, state: &State<'t>) -> ActivationId {
+        for _ in 0..limits::MESSAGE_ROUNDS {
+            let id = self.solve_once(context, state);
+            if !self.drop_misinformed() {
+                self.talkers.clear();
+                return id;
+            }
+        }
+        let (function, limit) = (context.function, Limit::MessageRounds);
+        self.shortfalls.push(Shortfall { site: self.program.site(function, 0), function, limit });
+        self.solve_once(context, state)
+    }
+
+    /// Forgets every activation, so that a function can be analysed afresh.
+    pub fn forget(&mut self) {
+        self.activations.clear();
+        self.contexts.clear();
+    }
+
+    fn solve_once(&mut self, context: Context, state: &State<'t>) -> ActivationId {
+        if let Some(known) = self.contexts.find(&self.activations, context, state) {
+            return known;
+        }
+        let root = self.add(context, state);
+        let mut stack = vec![Task::Run(self.start(root))];
+        while let Some(task) = stack.pop() {
+            match task {
+                Task::Run(mut run) => match self.advance(&mut run) {
+                    Some(callee) => stack.extend([Task::Run(run), Task::Run(self.start(callee))]),
+                    None => {
+                        let (id, oldest) = (run.id, run.oldest);
+                        self.finish(run);
+                        match stack.last_mut() {
+                            Some(Task::Settle { oldest: known, .. }) => *known = oldest.min(*known),
+                            _ => stack.push(Task::Settle { id, oldest }),
+                        }
+                    }
+                },
+                // The cycle is larger, and settles when its oldest member has been run.
+                Task::Settle { id, oldest } if oldest < id => match stack.last_mut() {
+                    Some(Task::Run(caller)) => caller.oldest = caller.oldest.min(oldest),
+                    _ => self.close(id),
+                },
+                Task::Settle { id, oldest } => {
+                    match self.outdated.last().copied().filter(|&last| last >= id) {
+                        Some(member) => {
+                            self.outdated.remove(&member);
+                            stack.extend([
+                                Task::Settle { id, oldest },
+                                Task::Run(self.start(member)),
+                            ]);
+                        }
+                        None => self.close(id),
+                    }
+                }
+            }
+        }
+        root
+    }
+
+    fn follows(&self, function: BodyId) -> bool {
+        let body = &self.program.module[function];
+        match self.plan.follows {
+            Follows::All => true,
+            Follows::Predicates => {
+                body.code.len() <= limits::PREDICATE_SIZE
+                    && self
+                        .signatures
+                        .get(body.name)
+                        .is_some_and(|known| known.signature.result.kinds() == Kinds::BOOLEAN)
+                    && self
+                        .open
+                        .iter()
+                        .all(|&id| self.activations[id as usize].context.function != function)
+                    && self.open.len() <= limits::UNFOLDED_DEPTH.into()
+            }
+            Follows::None => false,
+        }
+    }
+
+    /// Adds an activation, which has yet to be run.
+    fn add(&mut self, context: Context, state: &State<'t>) -> ActivationId {
+        let id = self.activations.len() as ActivationId;
+        self.activations.push(Activation {
+            context,
+            entry: state.snapshot(self.types),
+            exits: Vec::new(),
+            events: Events::default(),
+            calls: Vec::new(),
+            doom: None,
+            is_cut_short: false,
+            is_open: true,
+            reads: Vec::new(),
+        });
+        self.contexts.insert(&self.activations, id);
+        self.open.push(id);
+        if self.program.footprint(context.function).uses_process {
+            self.talkers.push(id);
+        }
+        id
+    }
+
+    /// Makes the exits of an activation, and of those opened since, final.
+    fn close(&mut self, first: ActivationId) {
+        while let Some(id) = self.open.pop_if(|id| *id >= first) {
+            self.activations[id as usize].is_open = false;
+            self.users.remove(&id);
+        }
+    }
+
+    /// Stores the exits of a run. Those of an activation on a cycle only ever grow.
+    fn store_exits(&mut self, id: ActivationId, exits: Vec<Exit<'t>>) {
+        let activation = &mut self.activations[id as usize];
+        let Some((growths, users)) = self.users.get_mut(&id) else {
+            activation.exits = exits;
+            return;
+        };
+        let mut has_grown = activation.is_cut_short;
+        for exit in exits {
+            has_grown |=
+                run::add_exit(self.types, &mut activation.exits, exit, Merge::after(*growths), 0);
+        }
+        // What one round of a recursion makes certain, a later one may not.
+        let is_foretold = |exit: &&mut Exit<'t>| exit.ending != Ending::Throw(Cause::Possible);
+        if activation.exits.iter_mut().filter(is_foretold).count() > 1 {
+            for exit in activation
+                .exits
+                .iter_mut()
+                .filter(|exit| exit.state.path.certainty == Certainty::Always)
+            {
+                exit.state.path.certainty = Certainty::Guess(Doubt::Condition, exit.site);
+            }
+        }
+        if has_grown {
+            *growths += 1;
+            self.outdated.extend(users.drain());
+        }
+    }
+
+    /// Drops the activations that have read something of another process which has grown since,
+    /// with their callers. Says whether there were any.
+    fn drop_misinformed(&mut self) -> bool {
+        let (mail, activations) = (&self.shared.mail, &mut self.activations);
+        let is_misinformed = |id: &ActivationId| {
+            activations[*id as usize]
+                .reads
+                .iter()
+                .any(|&(topic, version)| mail.version(topic) != version)
+        };
+        let mut pending: Vec<_> = self.talkers.iter().copied().filter(is_misinformed).collect();
+        if pending.is_empty() {
+            return false;
+        }
+        let mut callers: FxHashMap<ActivationId, Vec<ActivationId>> = FxHashMap::default();
+        for &caller in &self.talkers {
+            activations[caller as usize]
+                .calls
+                .iter()
+                .for_each(|it| callers.entry(it.callee).or_default().push(caller));
+        }
+        let mut dropped = FxHashSet::default();
+        while let Some(id) = pending.pop() {
+            if dropped.insert(id) {
+                pending.extend(callers.get(&id).into_iter().flatten());
+                self.contexts.remove(activations, id);
+                let activation = &mut activations[id as usize];
+                (activation.exits, activation.calls, activation.events) = <_>::default();
+            }
+        }
+        self.talkers.retain(|id| !dropped.contains(id));
+        self.states.retain(|(id, ..)| !dropped.contains(id));
+        true
+    }
+}

@@ -1,0 +1,392 @@
+//! One run of an activation: takes its states through its graph, and its calls to their summaries.
+
+use super::contexts::Sort;
+use super::{ActivationId, CallEdge, Limit, Shortfall, Solver};
+use crate::analysis::cfg::{Cfg, NONE, NodeId};
+use crate::analysis::domain::{Certainty, Doubt, Link, Path, State};
+use crate::analysis::engine::{Lattice, Likeness, Merge, Worklist, partition_for};
+use crate::analysis::events::Events;
+use crate::analysis::fault::Problem;
+use crate::analysis::transfer::{
+    Answers, Call, Context, Edge, Entry, Env, Exit, Purpose, Transfer,
+};
+use crate::limits::Budget;
+use crate::types::Types;
+
+pub(super) struct Run<'a, 't> {
+    pub id: ActivationId,
+    /// The earliest open activation whose exits it has used.
+    pub oldest: ActivationId,
+    cfg: &'a Cfg,
+    context: Context,
+    worklist: Worklist<'a, State<'t>>,
+    /// The ways on from the last instruction, which have yet to be dealt with.
+    edges: Vec<Edge<'t>>,
+    events: Events<'t>,
+    exits: Vec<Exit<'t>>,
+    calls: Vec<CallEdge>,
+    steps: Budget,
+    /// A call whose callee is being run.
+    waiting: Option<(Call<'t>, State<'t>, Option<Link<'t>>, ActivationId)>,
+    /// Where its reads of other processes begin in the list of all.
+    first_read: usize,
+    /// The node at which the steps ran out.
+    cut_short_at: Option<NodeId>,
+}
+
+/// Abstract states, as the engine sees them.
+struct States<'a, 't> {
+    types: &'a Types<'t>,
+    cfg: Option<&'a Cfg>,
+}
+
+impl<'t> Lattice for States<'_, 't> {
+    type State = State<'t>;
+
+    fn tidy(&self, state: &mut State<'t>, node: NodeId) {
+        if let Some(cfg) = self.cfg {
+            state.tidy(cfg.layout.locals.start, cfg.node(node).live);
+        }
+    }
+
+    fn likeness(&self, a: &State<'t>, b: &State<'t>) -> Likeness {
+        a.likeness(b, self.cfg.map_or(0..0, |cfg| cfg.layout.frame..cfg.layout.arguments.start))
+    }
+
+    fn merge(&self, into: &mut State<'t>, other: &State<'t>, how: Merge) -> bool {
+        into.merge(self.types, other, how)
+    }
+
+    fn yields_to(&self, state: &State<'t>, other: &State<'t>) -> bool {
+        state.path.is_recovering && !other.path.is_recovering
+    }
+}
+
+/// Adds a way out of a function to the known ones, and says whether they grew.
+pub(super) fn add_exit<'t>(
+    types: &Types<'t>,
+    exits: &mut Vec<Exit<'t>>,
+    exit: Exit<'t>,
+    how: Merge,
+    distinct_paths: usize,
+) -> bool {
+    let states = States { types, cfg: None };
+    let alike: Vec<_> = (0..exits.len()).filter(|&at| exits[at].ending == exit.ending).collect();
+    if alike.iter().any(|&at| states.yields_to(&exit.state, &exits[at].state)) {
+        return false;
+    }
+    match partition_for(
+        &states,
+        alike.iter().map(|&at| &exits[at].state),
+        &exit.state,
+        distinct_paths,
+    ) {
+        Some(at) => states.merge(&mut exits[alike[at]].state, &exit.state, how),
+        None => {
+            exits.retain(|known| {
+                known.ending != exit.ending || !states.yields_to(&known.state, &exit.state)
+            });
+            exits.reserve_exact(1);
+            exits.push(exit);
+            true
+        }
+    }
+}
+
+impl<'a, 't> Solver<'a, 't> {
+    fn transfer<'b>(
+        &'b mut self,
+        run: &'b mut Run<'a, 't>,
+        node: NodeId,
+        state: State<'t>,
+    ) -> Transfer<'b, 't> {
+        let Self { program, types, signatures, switches, shared, .. } = self;
+        let env = Env { program, types, signatures, cfg: run.cfg, context: run.context, switches };
+        Transfer::new(env, shared, &mut run.events, &mut run.edges, node, state)
+    }
+
+    pub(super) fn start(&mut self, id: ActivationId) -> Box<Run<'a, 't>> {
+        let (context, entry) =
+            (self.activations[id as usize].context, self.activations[id as usize].entry);
+        let cfg = self.program.cfg(context.function);
+        if let Some(site) = cfg.cut_short_at {
+            self.shortfalls.push(Shortfall {
+                site,
+                function: context.function,
+                limit: Limit::Blocks,
+            });
+        }
+        self.states.retain(|(known, ..)| *known != id);
+        let mut run = Box::new(Run {
+            id,
+            oldest: id,
+            cfg,
+            context,
+            worklist: Worklist::new(cfg, self.plan.precision),
+            edges: Vec::new(),
+            events: Events::default(),
+            exits: Vec::new(),
+            calls: Vec::new(),
+            steps: Budget::for_steps(cfg.nodes.len()),
+            waiting: None,
+            first_read: self.shared.mail.reads.len(),
+            cut_short_at: None,
+        });
+        let mut transfer =
+            self.transfer(&mut run, 0, State::start(entry, cfg.layout.locals.end as usize));
+        transfer.begin();
+        let state = transfer.state;
+        run.edges.push(Edge::To { from: NONE, to: 0, state });
+        run
+    }
+
+    /// Goes on until the run is done, or needs an activation that has yet to be run.
+    pub(super) fn advance(&mut self, run: &mut Run<'a, 't>) -> Option<ActivationId> {
+        if let Some((call, state, link, callee)) = run.waiting.take() {
+            self.resume(run, &call, state, link.as_ref(), callee);
+        }
+        let states = States { types: self.types, cfg: Some(run.cfg) };
+        while run.cut_short_at.is_none() {
+            match run.edges.pop() {
+                Some(Edge::To { to, .. }) if to as usize >= run.cfg.nodes.len() => {}
+                Some(Edge::To { from, to, state }) => {
+                    let is_alone = run.edges.is_empty() && run.worklist.is_empty();
+                    if is_alone
+                        && state.path.certainty == Certainty::Always
+                        && run.worklist.lets_pass(from, to)
+                    {
+                        self.execute(run, to, state, Answers::default());
+                    } else if run.steps.spend(state.slots.len() as u64 / 16) {
+                        run.worklist.push(&states, from, to, state);
+                    } else {
+                        run.cut_short_at = Some(to);
+                    }
+                }
+                Some(Edge::Again { node, state, answers }) => {
+                    run.worklist.note_fork();
+                    self.execute(run, node, state, answers);
+                }
+                Some(Edge::Call { call, state }) => {
+                    if let Some(callee) = self.call(run, call, state) {
+                        return Some(callee);
+                    }
+                }
+                Some(Edge::Exit(exit)) => {
+                    add_exit(
+                        self.types,
+                        &mut run.exits,
+                        exit,
+                        Merge::Join,
+                        self.plan.precision.distinct_paths,
+                    );
+                }
+                None => {
+                    let (node, mut state) = run.worklist.pop(&states)?;
+                    if run.worklist.is_empty() {
+                        reassure(&mut state, &run.events);
+                    }
+                    self.execute(run, node, state, Answers::default());
+                }
+            }
+        }
+        None
+    }
+
+    /// Runs a state until it ends, or must wait for others.
+    fn execute(
+        &mut self,
+        run: &mut Run<'a, 't>,
+        mut node: NodeId,
+        state: State<'t>,
+        answers: Answers,
+    ) {
+        let Self { program, types, signatures, switches, shared, states, plan, .. } = self;
+        let env = Env { program, types, signatures, cfg: run.cfg, context: run.context, switches };
+        let mut transfer = Transfer::new(env, shared, &mut run.events, &mut run.edges, node, state);
+        transfer.answers = answers;
+        let next = loop {
+            if !run.steps.spend(1) {
+                run.cut_short_at = Some(node);
+                return;
+            }
+            if plan.keeps_states {
+                states.push((run.id, node, transfer.state.clone()));
+            }
+            match transfer.step(node) {
+                Ok(next) if transfer.edges.is_empty() && run.worklist.lets_pass(node, next) => {
+                    node = next
+                }
+                next => break next,
+            }
+        };
+        transfer.go_on(next);
+    }
+
+    /// Goes on after a call, or gives the activation that must be run first.
+    fn call(
+        &mut self,
+        run: &mut Run<'a, 't>,
+        mut call: Call<'t>,
+        mut state: State<'t>,
+    ) -> Option<ActivationId> {
+        let found = match call.entry.take().filter(|(context, _)| self.follows(context.function)) {
+            Some((context, entry)) => {
+                let (site, function) =
+                    (run.cfg.site(self.program, call.crossing.node), context.function);
+                let found = self.activation_for(run, &call, &mut state, context, entry);
+                found
+                    .map_err(|limit| self.shortfalls.push(Shortfall { site, function, limit }))
+                    .ok()
+            }
+            None => None,
+        };
+        match found {
+            Some((callee, link, true)) => {
+                run.waiting = Some((call, state, link, callee));
+                return Some(callee);
+            }
+            Some((callee, link, false)) => self.resume(run, &call, state, link.as_ref(), callee),
+            None => self.transfer(run, call.crossing.node, state).assume_call(&call),
+        }
+        None
+    }
+
+    /// The activation that answers a call, how it is linked to the caller, and whether it is new.
+    fn activation_for(
+        &mut self,
+        run: &Run<'a, 't>,
+        call: &Call<'t>,
+        state: &mut State<'t>,
+        context: Context,
+        entry: Entry<'t>,
+    ) -> Result<(ActivationId, Option<Link<'t>>, bool), Limit> {
+        let handover = match entry {
+            Entry::Handover(handover) => handover,
+            Entry::Fresh(state) => {
+                let known = self.contexts.find(&self.activations, context, &state);
+                return Ok((
+                    known.unwrap_or_else(|| self.add(context, &state)),
+                    None,
+                    known.is_none(),
+                ));
+            }
+        };
+        let mut entry = std::mem::take(&mut self.contexts.scratch);
+        let mut link = state.hand_over(self.types, handover, &mut entry).ok_or(Limit::Cells)?;
+        let site = run.cfg.site(self.program, call.crossing.node);
+        let mut found = Err(Limit::Contexts);
+        for sort in
+            [if entry.facts.is_empty() { Sort::Exact } else { Sort::Symbolic }, Sort::General]
+        {
+            if sort == Sort::General {
+                entry.generalise(self.types, &mut link);
+            }
+            if let Some(known) = self.contexts.find(&self.activations, context, &entry) {
+                found = Ok((known, false));
+                break;
+            }
+            if let Some(charge) = self.contexts.charge(context.function, site, sort) {
+                let id = self.add(context, &entry);
+                if self.program.footprint(context.function).uses_process {
+                    self.contexts.charges.insert(id, charge);
+                }
+                found = Ok((id, true));
+                break;
+            }
+        }
+        self.contexts.scratch = entry;
+        found.map(|(id, is_new)| (id, Some(link), is_new))
+    }
+
+    /// Takes a caller's state on by each of its callee's exits.
+    fn resume(
+        &mut self,
+        run: &mut Run<'a, 't>,
+        call: &Call<'t>,
+        state: State<'t>,
+        link: Option<&Link<'t>>,
+        id: ActivationId,
+    ) {
+        let Self { program, types, signatures, switches, shared, activations, users, .. } = self;
+        let (callee, crossing) = (&activations[id as usize], call.crossing);
+        let process =
+            if let Purpose::Spawn(process, _) = call.purpose { Some(process) } else { None };
+        run.calls.push(CallEdge { crossing, callee: id, process });
+        if callee.is_open {
+            run.oldest = run.oldest.min(id);
+            users.entry(id).or_default().1.insert(run.id);
+        }
+        let env = Env { program, types, signatures, cfg: run.cfg, context: run.context, switches };
+        if link.is_some() && (callee.events.has_lost || callee.exits.is_empty()) {
+            let guess = Certainty::Guess(Doubt::Condition, run.cfg.site(program, crossing.node));
+            let certainty =
+                if callee.events.has_lost_guess { guess } else { crossing.path.certainty };
+            run.events.lose(Path { certainty, ..crossing.path });
+        }
+        if callee.exits.is_empty() && callee.doom.is_none() {
+            shared.coverage.pass(run.cfg.site(program, crossing.node), crossing.path.is_recovering);
+        }
+        let mut transfer = |state, go: &dyn Fn(Transfer<'_, 't>)| {
+            go(Transfer::new(env, shared, &mut run.events, &mut run.edges, crossing.node, state));
+        };
+        match (link, callee.exits.split_last()) {
+            _ if callee.is_cut_short => transfer(state, &|it| it.assume_call(call)),
+            (None, _) => transfer(state, &|it| it.resume_after_spawn(call, &callee.exits)),
+            (Some(link), Some((last, others))) => {
+                let can_work = callee.doom.is_none();
+                for exit in others {
+                    transfer(state.clone(), &|it| {
+                        it.resume(call, link, &callee.entry, exit, can_work)
+                    });
+                }
+                transfer(state, &|it| it.resume(call, link, &callee.entry, last, can_work));
+                if !others.is_empty() {
+                    run.worklist.note_fork();
+                }
+            }
+            (Some(_), None) => {}
+        }
+    }
+
+    pub(super) fn finish(&mut self, run: Box<Run<'a, 't>>) {
+        let Run { id, cfg, context, events, exits, calls, first_read, cut_short_at, .. } = *run;
+        if let Some(node) = cut_short_at {
+            let (site, function) = (cfg.site(self.program, node), context.function);
+            self.shortfalls.push(Shortfall { site, function, limit: Limit::Steps });
+        }
+        let is_sure = |path: Path| {
+            path.certainty == Certainty::Always && path.is_recovering == context.is_recovering
+        };
+        let faults = events.faults.iter().filter(|it| is_sure(it.path) && !it.is_handled);
+        let mut faults = faults.filter(|it| {
+            !it.problem.is_lint() && !matches!(it.problem, Problem::NothingSent { .. })
+        });
+        let doom_of = |edge: &CallEdge| {
+            self.activations[edge.callee as usize]
+                .doom
+                .filter(|&tag| !edge.crossing.catches.has(tag))
+        };
+        let mut sure_calls =
+            calls.iter().filter(|it| is_sure(it.crossing.path) && it.process.is_none());
+        let doom =
+            faults.next().map(|it| it.problem.tag()).or_else(|| sure_calls.find_map(doom_of));
+        let activation = &mut self.activations[id as usize];
+        activation.reads = self.shared.mail.reads.split_off(first_read);
+        activation.is_cut_short |= cut_short_at.is_some();
+        (activation.events, activation.calls, activation.doom) = (events, calls, doom);
+        self.store_exits(id, exits);
+    }
+}
+
+/// A state that is the only way on is reached by every run that gets anywhere, unless some other
+/// guess has led elsewhere.
+fn reassure(state: &mut State<'_>, events: &Events<'_>) {
+    let is_switched = matches!(state.path.certainty, Certainty::Guess(Doubt::Switch, _));
+    if !is_switched && !events.has_ended_guess {
+        state.make_certain(if events.has_ended {
+            Certainty::ForSomeInput
+        } else {
+            Certainty::Always
+        });
+    }
+}

@@ -1,0 +1,191 @@
+//! Compares and joins abstract states.
+
+use super::{Certainty, Fact, State};
+use crate::analysis::cfg::slot;
+use crate::analysis::engine::{Likeness, Merge};
+use crate::isa::Kinds;
+use crate::types::{Contents, Grain, Head, Pointer, Target, Type, Types, same_variant};
+
+/// How far into two values a difference of shape keeps their states apart.
+const SHAPE_DEPTH: u8 = 2;
+
+impl<'t> State<'t> {
+    fn values(&self) -> impl Iterator<Item = Type<'t>> {
+        self.slots.iter().chain(&self.cells).copied()
+    }
+
+    /// The slots in `records` hold the machine's own records, in which every length matters.
+    pub fn likeness(&self, other: &Self, records: std::ops::Range<u32>) -> Likeness {
+        if self.path.is_recovering != other.path.is_recovering {
+            return Likeness::Incompatible;
+        }
+        if self.cells.len() != other.cells.len() || self.registers != other.registers {
+            return Likeness::Different;
+        }
+        let mut likeness = Likeness::Same;
+        for (slot, (a, b)) in (0..).zip(self.values().zip(other.values())) {
+            if a != b || a.contents().symbols != 0 {
+                let shapes =
+                    Shapes { ours: self, theirs: other, minds_lengths: records.contains(&slot) };
+                if !shapes.are_alike(a, b, SHAPE_DEPTH) {
+                    return Likeness::Different;
+                }
+                likeness = if a == b { likeness } else { Likeness::Alike };
+            }
+        }
+        let facts = self.facts.iter().zip(&other.facts);
+        if facts.filter(|(a, b)| a != b).count() > 1 { Likeness::Alike } else { likeness }
+    }
+
+    /// Makes this state cover another, and says whether that changed it.
+    pub fn merge(&mut self, types: &Types<'t>, other: &Self, how: Merge) -> bool {
+        let old = self.clone();
+        let join = |a: Type<'t>, b: Type<'t>| {
+            if a == b {
+                return a;
+            }
+            let (a, b) = (old.strip(types, a), other.strip(types, b));
+            if types.includes(a, b) {
+                return a;
+            }
+            let (a, b) = (old.with_view(types, a, b), other.with_view(types, b, a));
+            match how {
+                Merge::Join => old.bounded(types, types.join(a, b)),
+                Merge::Widen => old.bounded(types, types.widen(a, b)),
+                Merge::Havoc => Type::Any(a.kinds() | b.kinds()),
+            }
+        };
+        self.cells.resize(self.cells.len().max(other.cells.len()), Type::NEVER);
+        for (root, (a, &b)) in
+            (0..).zip(self.slots.iter_mut().zip(&other.slots)).filter(|it| it.1.0 != it.1.1)
+        {
+            *a = match a.record().zip(b.record()) {
+                // Each field of these is a register of its own.
+                Some((a, b)) if root == slot::STATICS || root == slot::PROCESS => types.record(
+                    a.head,
+                    join(a.rest, b.rest),
+                    a.zip(b).map(|(key, a, b)| (key, join(a, b))),
+                ),
+                _ => join(*a, b),
+            };
+        }
+        self.cells.iter_mut().zip(&other.cells).for_each(|(a, &b)| *a = join(*a, b));
+
+        // A joined state is reached if either is. Its inputs stay free if each choice of them
+        // reaches one of the two.
+        let (ours, theirs) = (old.path.certainty, other.path.certainty);
+        let differing = old.facts.iter().zip(&other.facts).filter(|(a, b)| a.ty != b.ty).count();
+        let are_real = !ours.is_guess() && !theirs.is_guess();
+        self.facts.truncate(other.facts.len());
+        for (a, b) in self.facts.iter_mut().zip(&other.facts).filter(|(a, b)| *a != *b) {
+            let ty =
+                if a.ty.is_never() || b.ty.is_never() { Type::NEVER } else { join(a.ty, b.ty) };
+            let is_exact = are_real && differing == 1 && joins_exactly(a.ty, b.ty, ty);
+            let truth = a.truth.filter(|_| a.truth == b.truth);
+            *a = Fact { ty, is_free: a.is_free && b.is_free && is_exact, truth };
+        }
+        self.relations.retain(|relation| other.relations.contains(relation));
+        self.targets |= other.targets;
+        self.written |= other.written;
+        self.written_elsewhere |= other.written_elsewhere;
+        self.registers = self.registers.max(other.registers);
+        self.collect_garbage();
+
+        // At a loop's head, the paths of the older state have been followed already.
+        if how != Merge::Join || theirs < ours {
+            self.path = other.path;
+        }
+        let types_of =
+            |facts: &[Fact<'t>]| facts.iter().map(|it| (it.ty, it.truth)).collect::<Vec<_>>();
+        self.slots != old.slots
+            || self.cells != old.cells
+            || self.relations != old.relations
+            || (self.written, self.written_elsewhere) != (old.written, old.written_elsewhere)
+            || types_of(&self.facts) != types_of(&old.facts)
+    }
+
+    /// Makes a state that is the only way on as certain as can be. Its guesses, whatever they were,
+    /// are right for every run that gets this far.
+    pub fn make_certain(&mut self, certainty: Certainty) {
+        if self.path.certainty.is_guess() {
+            self.facts.iter_mut().for_each(|fact| fact.is_free = false);
+        }
+        self.path.certainty = self.path.certainty.min(certainty);
+    }
+
+    /// Before two pointers into one root are joined, each notes what it leads to, because their
+    /// joined path will say less.
+    fn with_view(&self, types: &Types<'t>, value: Type<'t>, other: Type<'t>) -> Type<'t> {
+        if value.roots() & other.roots() == 0 || value.pointer().is_none() && !value.is_union() {
+            return value;
+        }
+        types.join_all(value.variants().iter().map(|&variant| match variant.pointer() {
+            Some(pointer @ Pointer { target: Target::Root(_), path, .. }) => {
+                let view = self.strip(types, self.target_of(types, pointer));
+                let is_cyclic = view.contents().has(Contents::VIEW);
+                types.pointer(
+                    pointer.target,
+                    path,
+                    if is_cyclic { Type::Any(view.kinds()) } else { view },
+                )
+            }
+            _ => variant,
+        }))
+    }
+}
+
+fn joins_exactly<'t>(a: Type<'t>, b: Type<'t>, joined: Type<'t>) -> bool {
+    match a.interval().zip(b.interval()) {
+        Some((a, b)) => a.joins_exactly(b) && joined.interval() == Some(a.join(b)),
+        None => joined == a || joined == b,
+    }
+}
+
+struct Shapes<'a, 't> {
+    ours: &'a State<'t>,
+    theirs: &'a State<'t>,
+    minds_lengths: bool,
+}
+
+impl<'t> Shapes<'_, 't> {
+    /// Whether joining two values would lose no more than numbers, texts and lengths.
+    fn are_alike(&self, a: Type<'t>, b: Type<'t>, depth: u8) -> bool {
+        let (a, b) = (self.ours.resolve(a), self.theirs.resolve(b));
+        let is_unknown = |ty| matches!(ty, Type::Any(kinds) | Type::Variable(_, kinds) if !kinds.intersects(Kinds::EMPTY));
+        let inner = |a, b| depth == 0 || self.are_alike(a, b, depth - 1);
+        match (a, b) {
+            _ if a == b && a.contents().symbols == 0 => true,
+            // Zero is what flags are cleared to, and what must not be divided by.
+            (Type::Integer(a), Type::Integer(b)) => (a == 0) == (b == 0),
+            (Type::Boolean(_), Type::Boolean(_)) => false,
+            _ if is_unknown(a) && !b.is_empty() || is_unknown(b) && !a.is_empty() => {
+                a.kinds().intersects(b.kinds())
+            }
+            _ if a.is_union() || b.is_union() => a.kinds() == b.kinds(),
+            _ => match (
+                a.record().zip(b.record()),
+                a.vector().zip(b.vector()),
+                a.pointer().zip(b.pointer()),
+            ) {
+                (Some((a, b)), ..) => {
+                    a.head == b.head
+                        && a.zip(b).all(|(_, a, b)| a.is_empty() == b.is_empty() && inner(a, b))
+                }
+                (_, Some((left, right)), _)
+                    if self.minds_lengths || left.is_tuple() && right.is_tuple() =>
+                {
+                    left.items.len() == right.items.len()
+                        && left.items.iter().zip(right.items).all(|(&a, &b)| inner(a, b))
+                }
+                (_, Some((left, right)), _) => {
+                    (left.length == Type::Integer(0)) == (right.length == Type::Integer(0))
+                }
+                (.., Some(_)) => same_variant(a, b, Grain::Keys),
+                _ if [a, b].iter().any(|it| matches!(it.head(), Some(Head::Folded(_)))) => {
+                    a.kinds() == b.kinds()
+                }
+                _ => same_variant(a, b, Grain::Tags),
+            },
+        }
+    }
+}

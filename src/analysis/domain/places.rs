@@ -1,0 +1,396 @@
+//! Reads and writes values where they lie, in registers or through pointers.
+//!
+//! A place is a root and a path. Where the path leads to exactly one value, a write replaces that.
+//! Otherwise the write is *weak*: each value that the path could lead to may now also be the new
+//! one, and the pointer that was written through remembers the new value as its view.
+
+use std::ops::RangeInclusive;
+
+use smallvec::SmallVec;
+
+use super::State;
+use crate::analysis::cfg::slot;
+use crate::ir::STATIC_REGISTERS;
+use crate::isa::Kinds;
+use crate::types::{Contents, Head, Parts, Pointer, Target, Type, Types, root_bit};
+
+/// A register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Address {
+    /// A slot or a cell.
+    Root(u32),
+    /// The static or global register with this key in [`slot::STATICS`].
+    Static(i32),
+    /// One that `@` or a lost cell hides.
+    Unknown,
+}
+
+/// Where an operand's value lies.
+#[derive(Clone, Copy, Debug)]
+pub enum Location<'t> {
+    Register(Address),
+    /// The target of `pointer`, which lies in the register `holder`.
+    Behind {
+        holder: Address,
+        pointer: Type<'t>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place<'t> {
+    pub root: u32,
+    pub path: SmallVec<[Type<'t>; 4]>,
+}
+
+impl<'t> Place<'t> {
+    #[must_use]
+    pub fn then(mut self, step: Type<'t>) -> Self {
+        self.path.push(step);
+        self
+    }
+}
+
+impl From<u32> for Place<'_> {
+    fn from(root: u32) -> Self {
+        Self { root, path: SmallVec::new() }
+    }
+}
+
+impl Address {
+    /// The keys of the globals in [`slot::STATICS`].
+    pub const GLOBAL_KEYS: RangeInclusive<i64> = i64::MIN..=-1;
+
+    pub fn of_global(index: u16) -> Self {
+        Self::Static(-1 - i32::from(index))
+    }
+
+    /// A static register of the function with this [rank](crate::analysis::program::Program::rank).
+    pub fn of_static(rank: u32, index: u16) -> Self {
+        Self::Static(rank as i32 * i32::from(STATIC_REGISTERS) + i32::from(index))
+    }
+
+    /// The keys of the statics of the functions with these ranks.
+    pub fn static_keys(ranks: &RangeInclusive<u32>) -> RangeInclusive<i64> {
+        let first = |rank: u32| i64::from(rank) * i64::from(STATIC_REGISTERS);
+        first(*ranks.start())..=first(*ranks.end()) + i64::from(STATIC_REGISTERS) - 1
+    }
+
+    pub fn place<'t>(self) -> Option<Place<'t>> {
+        match self {
+            Self::Root(root) => Some(root.into()),
+            Self::Static(key) => Some(Place::from(slot::STATICS).then(Type::Integer(key.into()))),
+            Self::Unknown => None,
+        }
+    }
+}
+
+impl<'t> Location<'t> {
+    pub const UNKNOWN: Self = Self::Register(Address::Unknown);
+
+    pub fn place(self) -> Option<Place<'t>> {
+        match self {
+            Self::Register(address) => address.place(),
+            Self::Behind { pointer, .. } => match pointer.pointer()? {
+                Pointer { target: Target::Root(root), path, .. } => {
+                    Some(Place { root, path: path.into() })
+                }
+                _ => None,
+            },
+        }
+    }
+
+    pub fn root(self) -> Option<u32> {
+        match self {
+            Self::Register(Address::Root(root)) => Some(root),
+            Self::Register(Address::Static(_)) => Some(slot::STATICS),
+            Self::Register(Address::Unknown) => None,
+            Self::Behind { pointer, .. } => match pointer.head()? {
+                Head::Pointer(Target::Root(root)) => Some(root),
+                _ => None,
+            },
+        }
+    }
+}
+
+/// Whether a new type is more knowledge of the same value, or a different value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Change {
+    Refinement,
+    Write,
+}
+
+impl<'t> State<'t> {
+    #[inline]
+    pub fn get(&self, address: Address) -> Type<'t> {
+        match address {
+            Address::Root(root) => self[root],
+            Address::Static(key) => self[slot::STATICS]
+                .record()
+                .map_or(Type::UNKNOWN, |it| it.get(Type::Integer(key.into()))),
+            Address::Unknown => Type::UNKNOWN,
+        }
+    }
+
+    /// Like [`Self::put`], for any register.
+    #[inline]
+    pub fn set(&mut self, types: &Types<'t>, address: Address, value: Type<'t>) {
+        match address {
+            Address::Root(root) => {
+                self.written |= root_bit(root) * u64::from(root >= super::FIRST_CELL);
+                self.put(root, value);
+            }
+            Address::Static(key) => {
+                if let Some(statics) = self[slot::STATICS].record() {
+                    self.written |= root_bit(slot::STATICS);
+                    self.put(
+                        slot::STATICS,
+                        types.with_field(statics, Type::Integer(key.into()), value),
+                    );
+                }
+            }
+            Address::Unknown => {}
+        }
+    }
+
+    /// The value at the end of a path, if the path leads to exactly one.
+    pub fn load(&self, types: &Types<'t>, root: u32, path: &[Type<'t>]) -> Option<Type<'t>> {
+        path.iter()
+            .try_fold(self[root], |value, &step| part(types.unfold(self.resolve(value)), step))
+    }
+
+    /// What a pointer that has not expired leads to.
+    pub fn target_of(&self, types: &Types<'t>, pointer: Pointer<'t>) -> Type<'t> {
+        let view = Some(pointer.view).filter(|view| !view.is_never());
+        let Target::Root(root) = pointer.target else { return view.unwrap_or(Type::ANY) };
+        let target = self
+            .load(types, root, pointer.path)
+            .or(view)
+            .unwrap_or_else(|| load_weakly(types, self.strip(types, self[root]), pointer.path));
+        // After a join, the place can be empty on paths on which the pointer leads elsewhere.
+        let target = types.of_kinds(target, Kinds::ANY);
+        if target.is_never() { Type::ANY } else { target }
+    }
+
+    pub fn read(&self, types: &Types<'t>, location: Location<'t>) -> Type<'t> {
+        match location {
+            Location::Register(address) => self.get(address),
+            Location::Behind { pointer, .. } => {
+                pointer.pointer().map_or(Type::ANY, |it| self.target_of(types, it))
+            }
+        }
+    }
+
+    /// Whether a write to a location replaces one known value.
+    pub fn is_exact(&self, types: &Types<'t>, location: Location<'t>) -> bool {
+        match location {
+            Location::Register(address) => address != Address::Unknown,
+            Location::Behind { pointer, .. } => pointer.pointer().is_some_and(|pointer| {
+                matches!(pointer.target, Target::Root(root) if self.load(types, root, pointer.path).is_some())
+            }),
+        }
+    }
+
+    /// Notes that the value at a location, and each copy of it, has a narrower type or a name.
+    pub fn refine(&mut self, types: &Types<'t>, location: &mut Location<'t>, ty: Type<'t>) {
+        let known = self.read(types, *location);
+        match *location {
+            _ if matches!(known, Type::Symbolic { .. }) => self.narrow(known, ty),
+            Location::Register(address) => {
+                let written = self.written;
+                self.set(types, address, ty);
+                self.written = written;
+            }
+            Location::Behind { .. } => {
+                match location.place().filter(|_| self.is_exact(types, *location)) {
+                    Some(Place { root, path }) => {
+                        let value = self.updated(types, self[root], &path, ty, Change::Refinement);
+                        self.put(root, value);
+                    }
+                    None => self.set_view(types, location, ty),
+                }
+            }
+        }
+    }
+
+    /// Changes the value at a location in place.
+    pub fn write(&mut self, types: &Types<'t>, location: &mut Location<'t>, value: Type<'t>) {
+        let value = self.bounded(types, value);
+        if let Location::Register(address @ Address::Root(root)) = *location
+            && !self.is_target(root)
+        {
+            return self.set(types, address, value);
+        }
+        let old = self.read(types, *location);
+        let is_exact = self.is_exact(types, *location);
+        match location.place() {
+            Some(place) => self.write_place(types, &place, is_exact, old, value),
+            None if matches!(location, Location::Behind { .. }) => {
+                self.havoc_unknown_places(types, self.resolve(old).kinds());
+            }
+            None => {}
+        }
+        if !is_exact {
+            self.set_view(types, location, value);
+        }
+    }
+
+    pub(super) fn write_place(
+        &mut self,
+        types: &Types<'t>,
+        &Place { root, ref path }: &Place<'t>,
+        is_exact: bool,
+        old: Type<'t>,
+        new: Type<'t>,
+    ) {
+        let value = if is_exact {
+            self.updated(types, self[root], path, new, Change::Write)
+        } else {
+            let [whole, old, new] = [self[root], old, new].map(|it| self.strip(types, it));
+            write_weakly(types, whole, path, old, new)
+        };
+        self.written |= root_bit(root);
+        self.put(root, self.bounded(types, value));
+        self.update_pointers(types, root_bit(root), Contents::VIEW, &|state, pointer| {
+            if pointer.view.is_never() || pointer.target != Target::Root(root) {
+                return None;
+            }
+            let [view, old, new] = [pointer.view, old, new].map(|it| state.strip(types, it));
+            let shared = path.len().min(pointer.path.len());
+            let steps = || path.iter().zip(pointer.path);
+            let changed = match steps().position(|(a, b)| {
+                a != b && a.is_constant() && b.is_constant()
+                    || [a, b].contains(&&Pointer::SOMEWHERE)
+            }) {
+                Some(at) if path[at].is_constant() && pointer.path[at].is_constant() => {
+                    return None;
+                }
+                Some(_) => types.replace_somewhere(view, old, new),
+                None if shared == pointer.path.len() => {
+                    write_weakly(types, view, &path[shared..], old, new)
+                }
+                None => types.join(
+                    view,
+                    types.of_kinds(load_weakly(types, new, &pointer.path[shared..]), view.kinds()),
+                ),
+            };
+            (changed != view).then(|| types.pointer(pointer.target, pointer.path, changed))
+        });
+    }
+
+    fn set_view(&mut self, types: &Types<'t>, location: &mut Location<'t>, view: Type<'t>) {
+        let Location::Behind { holder, pointer } = location else { return };
+        let Some(Pointer { target, path, .. }) = pointer.pointer() else { return };
+        *pointer = types.pointer(target, path, view);
+        self.refine(types, &mut Location::Register(*holder), *pointer);
+    }
+
+    /// `whole` with the value at the end of a path, which must lead to exactly one, replaced.
+    fn updated(
+        &mut self,
+        types: &Types<'t>,
+        whole: Type<'t>,
+        path: &[Type<'t>],
+        new: Type<'t>,
+        change: Change,
+    ) -> Type<'t> {
+        let [step, path @ ..] = path else { return new };
+        let container = types.unfold(self.resolve(whole));
+        let Some(old) = part(container, *step) else { return whole };
+        let container =
+            with_part(types, container, *step, self.updated(types, old, path, new, change));
+        if change == Change::Refinement && matches!(whole, Type::Symbolic { .. }) {
+            self.narrow(whole, container);
+            return whole;
+        }
+        container
+    }
+}
+
+/// The one value that a step leads to.
+#[inline]
+fn part<'t>(container: Type<'t>, step: Type<'t>) -> Option<Type<'t>> {
+    match (container.head()?, step) {
+        (Head::Struct | Head::Closure(_), Type::Atom(_) | Type::Integer(_)) => {
+            container.record()?.listed(step)
+        }
+        (Head::Vector, Type::Integer(at)) => container.vector()?.items.get(at as usize).copied(),
+        (Head::Exception, Pointer::PAYLOAD) => Some(container.exception()?.1),
+        _ => None,
+    }
+}
+
+fn with_part<'t>(
+    types: &Types<'t>,
+    container: Type<'t>,
+    step: Type<'t>,
+    value: Type<'t>,
+) -> Type<'t> {
+    match (container.record(), container.vector(), container.exception(), step) {
+        (Some(record), ..) => types.with_field(record, step, value),
+        (_, Some(vector), _, Type::Integer(at)) => {
+            let mut items = Parts::from_slice(vector.items);
+            items[at as usize] = value;
+            types.vector(&items, vector.rest, vector.length)
+        }
+        (_, _, Some((tag, _)), _) => types.exception(tag, value),
+        _ => container,
+    }
+}
+
+/// Everything that a path can lead to.
+pub(super) fn load_weakly<'t>(types: &Types<'t>, whole: Type<'t>, path: &[Type<'t>]) -> Type<'t> {
+    let [step, rest @ ..] = path else { return whole };
+    let unlisted = |ty| if matches!(ty, Type::Variable(..)) { Type::UNKNOWN } else { ty };
+    types.join_all(whole.variants().iter().map(|&variant| {
+        let container = types.unfold(variant);
+        let inner = match (part(container, *step), container.record(), container.vector()) {
+            _ if *step == Pointer::SOMEWHERE => Type::ANY,
+            (Some(part), ..) => part,
+            (_, Some(record), _) if step.is_constant() => unlisted(record.rest),
+            (_, Some(record), _) => {
+                types.join_all(record.fields().map(|it| it.1).chain([unlisted(record.rest)]))
+            }
+            (.., Some(vector)) if step.is_constant() => vector.rest,
+            (.., Some(vector)) => types.join_all(vector.elements()),
+            _ if matches!(container, Type::Any(_) | Type::Variable(..))
+                && !container.is_empty() =>
+            {
+                Type::ANY
+            }
+            _ => Type::NEVER,
+        };
+        load_weakly(types, inner, rest)
+    }))
+}
+
+/// What `whole` may be after one of the values that a path can lead to went from `old` to `new`.
+fn write_weakly<'t>(
+    types: &Types<'t>,
+    whole: Type<'t>,
+    path: &[Type<'t>],
+    old: Type<'t>,
+    new: Type<'t>,
+) -> Type<'t> {
+    let [step, rest @ ..] = path else {
+        // A change in place keeps a value's kind.
+        return if whole.kinds().intersects(old.kinds()) { types.join(whole, new) } else { whole };
+    };
+    if *step == Pointer::SOMEWHERE {
+        return types.replace_somewhere(whole, old, new);
+    }
+    let inner = |part| write_weakly(types, part, rest, old, new);
+    types.join_all(whole.variants().iter().map(|&variant| {
+        let container = types.unfold(variant);
+        let changed = match (part(container, *step), container.record(), container.vector()) {
+            (Some(part), ..) => with_part(types, container, *step, inner(part)),
+            (_, Some(record), _) if !step.is_constant() || !record.rest.is_empty() => {
+                types.map_fields(record, inner)
+            }
+            (.., Some(vector)) if !step.is_constant() || !vector.is_exact() => {
+                types.map_elements(vector, inner)
+            }
+            _ => container,
+        };
+        if changed == container { variant } else { changed }
+    }))
+}

@@ -1,0 +1,133 @@
+//! Makes compound types and names, each once.
+
+use std::cell::RefCell;
+use std::hash::BuildHasher;
+
+use bumpalo::Bump;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+
+use super::{Contents, Head, Name, Node, Target, Type, root_bit};
+use crate::isa::Kinds;
+
+/// The parts of a type that is being built.
+pub type Parts<'t> = SmallVec<[Type<'t>; 12]>;
+
+/// The interner. Types from different interners must not meet.
+#[derive(Debug)]
+pub struct Types<'t> {
+    arena: &'t Bump,
+    nodes: RefCell<HashTable<&'t Node<'t>>>,
+    names: RefCell<HashTable<Name<'t>>>,
+}
+
+impl<'t> Types<'t> {
+    pub fn new(arena: &'t Bump) -> Self {
+        Self { arena, nodes: RefCell::default(), names: RefCell::default() }
+    }
+
+    /// Copies something to where it lives as long as the types do.
+    pub fn keep<T: Copy>(&self, items: &[T]) -> &'t [T] {
+        self.arena.alloc_slice_copy(items)
+    }
+
+    pub fn name(&self, text: &str) -> Name<'t> {
+        let hash = FxBuildHasher.hash_one(text);
+        let mut names = self.names.borrow_mut();
+        let entry = names.entry(hash, |name| name.text() == text, |name| name.0.0);
+        *entry.or_insert_with(|| Name(self.arena.alloc((hash, &*self.arena.alloc_str(text))))).get()
+    }
+
+    pub fn atom(&self, text: &str) -> Type<'t> {
+        Type::Atom(self.name(text))
+    }
+
+    pub fn exception(&self, tag: Type<'t>, value: Type<'t>) -> Type<'t> {
+        self.node(Head::Exception, &[tag, value])
+    }
+
+    /// The compound with these parts, which must be in the order that its head requires.
+    pub fn node(&self, head: Head, parts: &[Type<'t>]) -> Type<'t> {
+        let hash = FxBuildHasher.hash_one((head, parts));
+        let mut nodes = self.nodes.borrow_mut();
+        let is_same =
+            |node: &&Node<'t>| node.hash == hash && node.head == head && node.parts == parts;
+        let entry = nodes.entry(hash, is_same, |node| node.hash).or_insert_with(|| {
+            let (kinds, contents) = (kinds_of(head, parts), contents_of(head, parts));
+            self.arena.alloc(Node { head, parts: self.keep(parts), hash, kinds, contents })
+        });
+        Type::Node(entry.get())
+    }
+
+    /// The type with `change` applied to each of its direct parts.
+    pub fn map_parts(
+        &self,
+        ty: Type<'t>,
+        mut change: impl FnMut(Type<'t>) -> Type<'t>,
+    ) -> Type<'t> {
+        let Type::Node(node) = ty else { return ty };
+        let parts: Parts<'t> = node.parts.iter().map(|&part| change(part)).collect();
+        match node.head {
+            _ if *parts == *node.parts => ty,
+            Head::Union => self.join_all(parts),
+            head => self.node(head, &parts),
+        }
+    }
+}
+
+fn kinds_of(head: Head, parts: &[Type<'_>]) -> Kinds {
+    match head {
+        Head::Union | Head::Family => parts.iter().fold(Kinds::NONE, |all, it| all | it.kinds()),
+        Head::Except(kinds) => kinds,
+        Head::Text => Kinds::TEXT,
+        Head::Vector => Kinds::VECTOR,
+        Head::Struct => Kinds::STRUCT,
+        Head::Closure(_) => Kinds::CLOSURE,
+        Head::Exception => Kinds::EXCEPTION,
+        Head::Pointer(_) => Kinds::POINTER,
+        Head::Shared(_) => Kinds::ANY,
+        Head::Callback => Kinds::CALLABLE,
+        Head::Child => Kinds::PID,
+        Head::Folded(member) => parts[0].parts()[usize::from(member)].kinds(),
+    }
+}
+
+fn contents_of(head: Head, parts: &[Type<'_>]) -> Contents {
+    let mut all = Contents { weight: 1, ..Contents::default() };
+    for part in parts.iter().map(|part| part.contents()) {
+        all.roots |= part.roots;
+        all.symbols |= part.symbols;
+        all.flags |= part.flags;
+        all.weight = all.weight.saturating_add(part.weight);
+        all.depth = all.depth.max(part.depth);
+    }
+    match head {
+        Head::Union | Head::Except(_) | Head::Text | Head::Family => {}
+        Head::Vector | Head::Struct | Head::Closure(_) | Head::Callback | Head::Child => {
+            all.depth = all.depth.saturating_add(1);
+        }
+        Head::Exception => {
+            all.depth = all.depth.saturating_add(1);
+            all.flags |= Contents::UNCOPYABLE;
+        }
+        Head::Folded(_) => {
+            all.depth = 1;
+            all.flags &= !Contents::MEMBER;
+        }
+        Head::Pointer(target) | Head::Shared(target) => {
+            all.flags &= !Contents::UNCOPYABLE;
+            all.flags |= if parts.is_empty() { Contents::SHARED } else { Contents::POINTER };
+            if parts.first().is_some_and(|view| !view.is_never()) {
+                all.flags |= Contents::VIEW;
+                all.depth = all.depth.saturating_add(1);
+            }
+            match target {
+                Target::Root(root) => all.roots |= root_bit(root),
+                Target::Expired { .. } => all.flags |= Contents::EXPIRED,
+                Target::Unknown => {}
+            }
+        }
+    }
+    all
+}

@@ -1,0 +1,123 @@
+//! Values that hold other values under keys: structs, and the registers of closures.
+
+use std::cmp::Ordering;
+
+use super::{Head, Node, Parts, Type, Types};
+use crate::limits;
+
+/// A view of a struct or a closure. Its keys are constant atoms or integers, in order.
+#[derive(Clone, Copy, Debug)]
+pub struct Record<'t> {
+    pub head: Head,
+    /// What lies under every key that is not listed. It is [`Type::EMPTY`] if there are no others.
+    pub rest: Type<'t>,
+    /// Each key, followed by its value.
+    entries: &'t [Type<'t>],
+}
+
+impl<'t> Type<'t> {
+    #[inline]
+    pub fn record(self) -> Option<Record<'t>> {
+        match self {
+            Self::Node(&Node {
+                head: head @ (Head::Struct | Head::Closure(_)),
+                parts: &[rest, ref entries @ ..],
+                ..
+            }) => Some(Record { head, rest, entries }),
+            _ => None,
+        }
+    }
+}
+
+impl<'t> Record<'t> {
+    /// A struct with no fields.
+    pub const EMPTY: Self = Self { head: Head::Struct, rest: Type::EMPTY, entries: &[] };
+    /// A struct that can have any fields.
+    pub const UNKNOWN: Self = Self { rest: Type::UNKNOWN, ..Self::EMPTY };
+
+    #[inline]
+    pub fn fields(self) -> impl ExactSizeIterator<Item = (Type<'t>, Type<'t>)> + Clone {
+        self.entries.chunks_exact(2).map(|entry| (entry[0], entry[1]))
+    }
+
+    #[inline]
+    pub fn listed(self, key: Type<'t>) -> Option<Type<'t>> {
+        self.fields().find_map(|(listed, value)| (listed == key).then_some(value))
+    }
+
+    #[inline]
+    pub fn get(self, key: Type<'t>) -> Type<'t> {
+        self.listed(key).unwrap_or(self.rest)
+    }
+
+    /// Each key that either record lists, with what each has under it.
+    pub fn zip(self, other: Self) -> impl Iterator<Item = (Type<'t>, Type<'t>, Type<'t>)> + Clone {
+        let (mut ours, mut theirs) = (self.fields().peekable(), other.fields().peekable());
+        std::iter::from_fn(move || {
+            let order = match (ours.peek(), theirs.peek()) {
+                (Some(&(a, _)), Some(&(b, _))) => key_order(a, b),
+                (Some(_), None) => Ordering::Less,
+                (None, _) => Ordering::Greater,
+            };
+            let (a, b) = (ours.next_if(|_| order.is_le()), theirs.next_if(|_| order.is_ge()));
+            Some((a.or(b)?.0, a.map_or(self.rest, |it| it.1), b.map_or(other.rest, |it| it.1)))
+        })
+    }
+}
+
+fn key_order<'t>(a: Type<'t>, b: Type<'t>) -> Ordering {
+    match (a, b) {
+        (Type::Atom(a), Type::Atom(b)) if a != b => a.text().cmp(b.text()),
+        (Type::Integer(a), Type::Integer(b)) => a.cmp(&b),
+        _ => a.kinds().cmp(&b.kinds()),
+    }
+}
+
+impl<'t> Types<'t> {
+    /// A record with these fields, whose keys differ but may be in any order.
+    pub fn record(
+        &self,
+        head: Head,
+        rest: Type<'t>,
+        fields: impl IntoIterator<Item = (Type<'t>, Type<'t>)>,
+    ) -> Type<'t> {
+        let mut parts = Parts::new();
+        parts.push(rest);
+        for (key, value) in fields.into_iter().filter(|&(_, value)| value != rest) {
+            let mut at = parts.len();
+            while at > 1 && key_order(key, parts[at - 2]).is_lt() {
+                at -= 2;
+            }
+            parts.insert_from_slice(at, &[key, value]);
+        }
+        self.node(head, &parts)
+    }
+
+    /// The record with one field replaced. [`Type::EMPTY`] removes it.
+    pub fn with_field(&self, record: Record<'t>, key: Type<'t>, value: Type<'t>) -> Type<'t> {
+        let mut parts = Parts::new();
+        parts.push(record.rest);
+        parts.extend_from_slice(record.entries);
+        match record.fields().position(|(listed, _)| listed == key) {
+            Some(at) if value == record.rest => drop(parts.drain(2 * at + 1..2 * at + 3)),
+            Some(at) => parts[2 * at + 2] = value,
+            None if value == record.rest => {}
+            None if record.fields().len() >= limits::FIELDS => parts[0] = Type::UNKNOWN,
+            None => {
+                let at = record.fields().take_while(|it| key_order(it.0, key).is_lt()).count();
+                parts.insert_from_slice(2 * at + 1, &[key, value]);
+            }
+        }
+        self.node(record.head, &parts)
+    }
+
+    /// The record with `change` applied to the value under every key, listed or not.
+    pub fn map_fields(
+        &self,
+        record: Record<'t>,
+        mut change: impl FnMut(Type<'t>) -> Type<'t>,
+    ) -> Type<'t> {
+        let rest = change(record.rest);
+        self.record(record.head, rest, record.fields().map(|(key, value)| (key, change(value))))
+    }
+}
