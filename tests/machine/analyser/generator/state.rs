@@ -1,7 +1,6 @@
 //! What the generator knows of the registers at a point of a program, on every path to it.
 
-/// Local 0 is the result, 1 the dice and 2 scratch. These hold everything else.
-pub const REGISTERS: std::ops::Range<usize> = 3..11;
+use crate::analyser::listing::REGISTERS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
@@ -9,10 +8,30 @@ pub enum Type {
     Float,
     Text,
     Boolean,
-    /// Of the program's one element type.
+    /// Of the program's element type.
     Vector,
-    /// With one field, of the element type.
+    /// With one field, `k`, of the element type.
     Struct,
+    /// A tagged struct: `None`, `One` with a `value`, or `Two` with a `value` and an `extra`.
+    Variant,
+    /// A tagged struct: `Nil`, or `Cons` with a `head` of the element type and a `tail`.
+    List,
+    /// A function or closure, of the program's callback type with this index.
+    Callback(usize),
+    /// Two callbacks, in a vector or under the keys `f` and `g`.
+    Table {
+        callback: usize,
+        is_keyed: bool,
+    },
+    /// Whatever an enclosing statement keeps there. No other statement may touch it.
+    Reserved,
+}
+
+impl Type {
+    /// Whether it can be printed, and given to another process.
+    pub fn is_data(self) -> bool {
+        !matches!(self, Self::Callback(_) | Self::Table { .. } | Self::Reserved)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +50,7 @@ pub struct Value {
     pub points_at: Option<Target>,
     /// The fewest elements that a vector can have.
     pub length: u32,
-    /// Whether an enclosing loop relies on its staying where it is.
+    /// Whether a loop, a deferred call or a closure's next call relies on its staying where it is.
     pub is_pinned: bool,
 }
 
@@ -41,7 +60,8 @@ pub struct State(pub [Option<Value>; REGISTERS.end]);
 
 impl State {
     pub fn holding(&self, test: impl Fn(Value) -> bool) -> Vec<usize> {
-        REGISTERS.filter(|&register| self.0[register].is_some_and(&test)).collect()
+        let fits = |value: Value| value.kind != Type::Reserved && test(value);
+        REGISTERS.filter(|&register| self.0[register].is_some_and(fits)).collect()
     }
 
     pub fn writable(&self) -> Vec<usize> {
