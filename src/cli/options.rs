@@ -13,7 +13,7 @@ use crate::diagnostic::Level;
 
 #[derive(Debug, Args)]
 pub(super) struct SourceArgs {
-    /// Ignore a rule's findings, or all `warnings`
+    /// Ignore a rule's findings, all `warnings`, or all `possible` faults
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = Selector::parser(Level::Allow))]
     pub allow: Vec<Selector>,
 
@@ -21,7 +21,7 @@ pub(super) struct SourceArgs {
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = Selector::parser(Level::Warn))]
     warn: Vec<Selector>,
 
-    /// Report a rule's findings, or all `warnings`, as errors
+    /// Report a rule's findings, all `warnings`, or all `possible` faults, as errors
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = Selector::parser(Level::Deny))]
     deny: Vec<Selector>,
 
