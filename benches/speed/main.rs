@@ -2,6 +2,7 @@
 //!
 //!     cargo bench --bench speed -- [FILTER...] [--reference FOLDER]
 
+mod editing;
 mod markdown;
 mod measure;
 mod shapes;

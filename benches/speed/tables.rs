@@ -9,11 +9,11 @@ use crate::markdown::{
 use crate::measure::{Job, compare};
 use crate::shapes::projects::Layout;
 use crate::shapes::{LINES_PER_FINDING, Purpose};
-use crate::{Bench, COMMANDS, Input};
+use crate::{Bench, COMMANDS, Input, editing};
 
 type Table = fn(&Bench) -> io::Result<()>;
 
-pub const ALL: [(&str, Table); 12] = [
+pub const ALL: [(&str, Table); 14] = [
     ("throughput", throughput),
     ("wasm-tools", wasm_tools),
     ("structures", structures),
@@ -24,6 +24,8 @@ pub const ALL: [(&str, Table); 12] = [
     ("files", files),
     ("projects", projects),
     ("formats", formats),
+    ("fmt", editing::fmt),
+    ("lsp", editing::lsp),
     ("cpython", cpython),
     ("kernel", kernel),
 ];
