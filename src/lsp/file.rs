@@ -45,9 +45,9 @@ impl File {
         Self { uri, path, source: source.at(0), version, encoding, lines, syntax, index }
     }
 
-    /// A stand-in for a source that has no file.
+    /// The same file with another text.
     pub fn with_source(&self, source: &Source) -> Self {
-        Self::new(self.uri.clone(), PathBuf::new(), source, None, self.encoding)
+        Self::new(self.uri.clone(), self.path.clone(), source, None, self.encoding)
     }
 
     pub fn text(&self) -> &str {

@@ -1,54 +1,32 @@
 //! All that the server asks of the analyser.
 
 use super::analysis::Analysis;
-use crate::Depth;
 use crate::analysis::TypeNote;
-use crate::ir::Register;
 use crate::source::Span;
+use crate::{Checked, Depth};
 
 /// The depth of a check that the functions here can read.
-pub(super) const DEPTH: Depth = Depth::Describe;
+pub(super) const DEPTH: Depth = Depth::Inspect;
 
 /// What a register holds at one operand.
-#[derive(Clone, Copy)]
-pub(super) struct Value<'a> {
-    /// The operand.
-    pub span: Span,
-    pub register: Register,
-    /// Whether the instruction wrote it, rather than read it.
-    pub is_written: bool,
-    /// The instruction that made it.
-    pub made_at: Option<Span>,
-    note: &'a TypeNote,
-}
-
-impl<'a> Value<'a> {
-    pub fn ty(&self) -> String {
-        self.note.ty.to_string()
-    }
-
-    /// The keys that it has, if it is a struct.
-    pub fn keys(&self) -> impl Iterator<Item = &'a str> {
-        std::iter::empty()
-    }
-}
+pub(super) type Value = TypeNote;
 
 /// The values at the operands that start within a span of the checked file, in source order.
-pub(super) fn values_in(analysis: &Analysis, span: Span) -> impl Iterator<Item = Value<'_>> {
+pub(super) fn values_in(analysis: &Analysis, span: Span) -> &[Value] {
     let notes = analysis.checked.file().notes();
     let notes = &notes[notes.partition_point(|note| note.span.start < span.start)..];
-    notes.iter().take_while(move |note| note.span.start < span.end).map(move |note| Value {
-        span: note.span,
-        register: note.register,
-        is_written: note.written,
-        made_at: None,
-        note,
-    })
+    &notes[..notes.partition_point(|note| note.span.start < span.end)]
 }
 
-/// The value at the operand that starts with a token.
-pub(super) fn value_at(analysis: &Analysis, token: Span) -> Option<Value<'_>> {
-    values_in(analysis, token).min_by_key(|value| !value.is_written)
+/// The value at the operand that starts with a token. A bracket both writes and reads it.
+pub(super) fn value_at(analysis: &Analysis, token: Span) -> Option<&Value> {
+    values_in(analysis, token).iter().min_by_key(|value| !value.written)
+}
+
+/// `text`, followed by a line for each named type that `ty` uses.
+pub(super) fn with_definitions(analysis: &Analysis, text: String, ty: &str) -> String {
+    let definitions = analysis.checked.descriptions.definitions_in([ty]);
+    definitions.iter().fold(text, |text, definition| format!("{text}\n{definition}"))
 }
 
 /// The type of a function, as a `viua: spec` comment would give it.
@@ -63,4 +41,19 @@ pub(super) fn undeclared_signature(analysis: &Analysis, name: &str) -> Option<St
     let symbol = module.symbols.get(name)?;
     let is_declared = module.annotations.iter().any(|it| it.function == Some(symbol));
     if is_declared { None } else { signature(analysis, name) }
+}
+
+/// What follows `viua:` in each of the comments that would declare a function's inferred type.
+pub(super) fn declaration(analysis: &Analysis, name: &str) -> Option<Vec<String>> {
+    let signature = undeclared_signature(analysis, name)?;
+    let Checked { module, sources, descriptions, .. } = &analysis.checked;
+    let is_declared = |name: &str| {
+        let types = module.annotations.iter().filter(|it| it.function.is_none());
+        types
+            .filter_map(|it| sources.slice(it.span).split_once('='))
+            .any(|(it, _)| it.trim() == name)
+    };
+    let used = descriptions.definitions_in([signature.as_str()]);
+    let missing = used.into_iter().filter(|definition| !is_declared(&definition.name));
+    Some(missing.map(ToString::to_string).chain([format!("spec {signature}")]).collect())
 }

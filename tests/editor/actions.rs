@@ -45,6 +45,10 @@ fn each_suggestion_is_an_edit_of_the_misspelt_word() {
     apply(&comment, "|halt", "Change to `final-halt`");
     let call = format!("{LIBRARY}{}", program(1, "frame %0\ncall void anwser/0"));
     apply(&call, "|call", "Change to `answer/0`");
+    let fill = "struct %1 local\nstructinsert %1 local (atom %2 local 'name') local (izero %3 local) local";
+    let key =
+        program(4, &format!("{fill}\natom %2 local 'nmae'\nstructremove void %1 local %2 local"));
+    apply(&key, "|structremove", "Change to `name`");
 }
 
 #[test]
@@ -70,6 +74,27 @@ fn the_inferred_type_can_be_declared_once() {
     let mut params = client.at("a.viua", "ans|wer");
     params["context"]["only"] = json!(["quickfix"]);
     assert_eq!(client.request("textDocument/codeAction", params), json!([]));
+}
+
+#[test]
+fn a_declaration_brings_its_named_types_and_never_a_finding() {
+    let declare_all = |text: &str| {
+        let mut client = Client::of(text);
+        for header in text.lines().filter(|line| line.starts_with(".function:")) {
+            for action in items(&client.ask("codeAction", &format!("|{header}"))) {
+                let old = client.text("a.viua");
+                let new = client.edited("a.viua", &action["edit"]["changes"][client.uri("a.viua")]);
+                assert_eq!(client.replace("a.viua", &old, &new), [""; 0], "{new}");
+            }
+        }
+        client.text("a.viua")
+    };
+    assert!(
+        declare_all(include_str!("../../sample/programs/expr_tree.asm")).contains("viua: type ")
+    );
+    assert!(
+        declare_all(include_str!("../../sample/programs/option_find.asm")).contains("viua: spec ")
+    );
 }
 
 #[test]

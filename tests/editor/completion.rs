@@ -62,7 +62,7 @@ fn a_statement_or_a_bracket_starts_with_a_mnemonic_or_a_directive() {
 
 #[test]
 fn registers_are_those_named_or_used_so_far() {
-    assert_eq!(labels("print *|1"), ["*point", "*1", "*2", "*3", "*4", "*5"]);
+    assert_eq!(labels("print *|"), ["*point", "*1", "*2", "*3", "*4", "*5"]);
     assert!(has(&labels("print |"), &["%point"]));
     assert!(has(&labels("print %point |"), &["local", "static"]));
     assert!(!has(&labels("add %point local |"), &["local"]));
@@ -70,8 +70,8 @@ fn registers_are_those_named_or_used_so_far() {
 
 #[test]
 fn an_item_replaces_the_whole_word_and_has_its_type() {
-    let mut client = typing("print %44 local");
-    let found = client.ask("completion", "%4|4 local\n");
+    let mut client = typing("print %po local");
+    let found = client.ask("completion", "%p|o local\n");
     let edit = Value::from(vec![found[0]["textEdit"].clone()]);
     assert!(client.edited("a.viua", &edit).contains("    print %point local\n"));
     let text = items(&found).iter().find(|item| item["label"] == "%5").unwrap();
@@ -94,6 +94,13 @@ fn functions_and_blocks_include_the_declared_and_the_imported() {
     assert_eq!(labels("catch \"Exception\" |"), ["handler"]);
     assert!(has(&labels("catch \"|"), &["\"Exception\""]));
     assert!(has(&labels("import |"), &["std::io"]));
+}
+
+#[test]
+fn keys_are_those_of_the_struct_or_else_of_the_function() {
+    assert_eq!(labels("structat %2 local %point local (atom %3 local '|"), ["'x'"]);
+    assert_eq!(labels("structremove void %4 local (atom %3 local '|') local"), ["'other'"]);
+    assert_eq!(labels("atom %3 local |"), ["'x'", "'other'"]);
 }
 
 #[test]

@@ -41,6 +41,17 @@ fn one_stands_alone_and_has_its_witness_as_related_places() {
 }
 
 #[test]
+fn a_broken_line_hides_only_what_it_might_have_written() {
+    let text =
+        program(4, "intger %1 local 1\nadd %2 local %1 local (\nprint %2 local\nprint %3 local");
+    let found = Client::new(&[]).open("a.viua", &text);
+    assert_eq!(
+        found,
+        ["unknown-instruction intger", "invalid-syntax (", "empty-register %3 local"]
+    );
+}
+
+#[test]
 fn an_unsaved_library_changes_the_findings_of_its_importer() {
     let mut client = Client::new(&[("library.viua", LIBRARY)]);
     assert_eq!(client.open("a.viua", &importer()), NONE);

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::client::{Client, items};
+use crate::common::program;
 
 const MAIN: &str = "\
 .import: [[static]] library
@@ -69,6 +70,13 @@ fn a_name_leads_to_its_definition() {
     assert_eq!(places("definition", "%count local a|gain"), ["a.viua:5 again"]);
     assert_eq!(places("definition", "print |%count"), ["a.viua:4 count"]);
     assert_eq!(project().ask("definition", "fra|me"), Value::Null);
+}
+
+#[test]
+fn a_numbered_register_leads_to_where_its_value_was_made() {
+    let mut client = Client::of(&program(2, "izero %1 local\ntext %1 local \"a\"\nprint %1 local"));
+    let found = client.ask("definition", "print %|1");
+    assert_eq!(client.places(&found), ["a.viua:4 text %1 local \"a\""]);
 }
 
 #[test]

@@ -48,6 +48,8 @@ fn a_register_shows_its_type_there_and_where_the_value_was_made() {
         hover(&mut client, "iinc %num|ber").lines().next(),
         Some("%number local: integer  ; register 1")
     );
+    let made = "%number local: integer  ; register 1\n\nMade on line 6:\n\nmove %number local %0 parameters";
+    assert_eq!(hover(&mut client, "%0 local %num|ber"), made);
     assert_eq!(hover(&mut client, "1 num|ber"), ".name: 1 number");
     assert_eq!(hover(&mut client, "; Ad|ds"), "nothing");
 }

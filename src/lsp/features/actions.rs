@@ -1,17 +1,20 @@
 //! Code actions: edits that answer a finding, and declaring a function's inferred type.
 
+use std::rc::Rc;
+
 use gen_lsp_types::{
     CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse, TextEdit, WorkspaceEdit,
 };
 
 use super::findings::diagnostic;
+use crate::Depth;
 use crate::diagnostic::{Finding, closest};
 use crate::lower;
 use crate::lsp::cursor::Cursor;
 use crate::lsp::file::File;
 use crate::lsp::types;
 use crate::lsp::workspace::Workspace;
-use crate::source::{BOM, Span};
+use crate::source::{BOM, Source, Span};
 use crate::syntax::{Token, TokenKind};
 
 /// A title, and the edit that it stands for.
@@ -60,18 +63,25 @@ pub(in crate::lsp) fn actions(
         }
     }
     if is_wanted(&CodeActionKind::RefactorRewrite) {
-        let headers = file.index().bodies.iter().filter(|body| lines.contains(body.name_span));
-        for body in headers {
-            let inferred =
-                types::undeclared_signature(&*workspace.inspected(&file.uri)?, &body.name);
-            actions.extend(inferred.map(|signature| {
-                let title = format!("Declare the inferred type of `{}`", body.name);
-                let edit = comment_above(file, body.span.start, &format!("spec {signature}"));
-                action(CodeActionKind::RefactorRewrite, (title, edit))
-            }));
-        }
+        let declaration = declaration(workspace, file, lines);
+        actions.extend(declaration.map(|it| action(CodeActionKind::RefactorRewrite, it)));
     }
     Some(actions.into_iter().map(Into::into).collect())
+}
+
+/// Declares the inferred type of the first function that starts on some `lines`.
+fn declaration(workspace: &Workspace<'_>, file: &File, lines: Span) -> Option<Proposal> {
+    let body = file.index().bodies.iter().find(|body| lines.contains(body.name_span))?;
+    let before = workspace.inspected(&file.uri)?;
+    let edit = comments_above(file, body.span.start, &types::declaration(&before, &body.name)?);
+
+    // An inferred type can ask for more than the function needs, and then a caller would break it.
+    let mut text = file.text().to_owned();
+    text.insert_str(file.offset(edit.range.start) as usize, &edit.new_text);
+    let declared = Rc::new(file.with_source(&Source::new(file.source.name(), text)));
+    let after = workspace.check(&declared, Depth::Check).ok()?;
+    (after.checked.findings.len() <= before.checked.findings.len())
+        .then(|| (format!("Declare the inferred type of `{}`", body.name), edit))
 }
 
 fn fix(file: &File, finding: &Finding) -> Option<Proposal> {
@@ -131,15 +141,16 @@ fn silencing(file: &File, finding: &Finding) -> Option<Proposal> {
     } else {
         ("allow", "on this line", start)
     };
-    let edit = comment_above(file, offset, &format!("{verb}({rule})"));
+    let edit = comments_above(file, offset, &[format!("{verb}({rule})")]);
     Some((format!("Silence `{rule}` {scope}"), edit))
 }
 
-/// Inserts a `viua:` comment above the line that holds `offset`, indented like that line.
-fn comment_above(file: &File, offset: u32, order: &str) -> TextEdit {
+/// Inserts `viua:` comments above the line that holds `offset`, indented like that line.
+fn comments_above(file: &File, offset: u32, orders: &[String]) -> TextEdit {
     let start = file.lines().start_of_line(offset) as usize;
     let line = file.text()[start..].trim_start_matches(BOM);
     let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
     let start = file.text().len() - line.len();
-    file.edit(Span::new(start, start), format!("{indent}; viua: {order}{}", file.line_ending()))
+    let lines = orders.iter().map(|order| format!("{indent}; viua: {order}{}", file.line_ending()));
+    file.edit(Span::new(start, start), lines.collect::<String>())
 }

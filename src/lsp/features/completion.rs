@@ -140,13 +140,13 @@ impl Completer<'_> {
             .collect();
         for mention in file.mentions_in(so_far) {
             if let Some(index) = mention.register {
-                let ty = latest.get(&index).map(|value| format!(": {}", value.ty()));
+                let ty = latest.get(&index).map(|value| format!(": {}", value.ty));
                 self.add(format!("{sigil}{}", file.slice(mention.span)), Kind::Variable).detail =
                     Some(format!("%{index}{}", ty.unwrap_or_default()));
             }
         }
         for (index, value) in &latest {
-            self.add(format!("{sigil}{index}"), Kind::Variable).detail = Some(value.ty());
+            self.add(format!("{sigil}{index}"), Kind::Variable).detail = Some(value.ty.to_string());
         }
     }
 
@@ -200,14 +200,12 @@ impl Completer<'_> {
             Some(name) => file.definition_of(name.namespace, file.slice(name.span))?.register,
             None => operand.bare(file.text()).parse().ok(),
         };
-        let values: Vec<_> = types::values_in(&analysis, body.span).collect();
+        let values = types::values_in(&analysis, body.span);
         let latest = keyed.and_then(number).and_then(|index| {
             values.iter().rfind(|it| it.register.index == index && it.span.start < start)
         });
-        let structs = latest
-            .filter(|it| it.keys().next().is_some())
-            .map_or(&values[..], std::slice::from_ref);
-        for key in structs.iter().flat_map(|value| value.keys()) {
+        let structs = latest.filter(|it| !it.keys.is_empty()).map_or(values, std::slice::from_ref);
+        for key in structs.iter().flat_map(|value| value.keys.iter()) {
             self.add(format!("'{key}'"), Kind::Field);
         }
     }

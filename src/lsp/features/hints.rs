@@ -1,4 +1,4 @@
-//! Inlay hints: the type of each value where it is written, and each function's signature.
+//! Inlay hints: the type of each value where it is written or refined, and each function's signature.
 
 use gen_lsp_types::{InlayHint, InlayHintKind, InlayHintParams};
 
@@ -33,9 +33,11 @@ pub(in crate::lsp) fn hints(
     };
 
     // An argument slot only repeats the type of its source, and `any` says nothing.
-    let written = types::values_in(&analysis, visible)
-        .filter(|it| it.is_written && it.register.set != Set::Arguments && it.ty() != "any");
-    let mut hints: Vec<_> = written.map(|it| hint(it.span, it.ty(), MAX_TYPE_CHARACTERS)).collect();
+    let values = types::values_in(&analysis, visible).iter();
+    let news =
+        values.filter(|it| it.is_news && it.register.set != Set::Arguments && &*it.ty != "any");
+    let mut hints: Vec<_> =
+        news.map(|it| hint(it.span, it.ty.to_string(), MAX_TYPE_CHARACTERS)).collect();
     for body in file.index().bodies.iter().filter(|body| visible.contains(body.name_span)) {
         let signature = types::undeclared_signature(&analysis, &body.name);
         hints.extend(signature.map(|text| hint(body.name_span, text, MAX_SIGNATURE_CHARACTERS)));

@@ -84,12 +84,14 @@ fn register(
         }
         return;
     };
-    let (index, set, ty) = (value.register.index, value.register.set.name(), value.ty());
-    markup.code(&match name {
+    let (index, set, ty) = (value.register.index, value.register.set.name(), &value.ty);
+    let text = match name {
         Some(name) => format!("%{name} {set}: {ty}  ; register {index}"),
         None => format!("%{index} {set}: {ty}"),
-    });
-    if let Some((maker, span)) = value.made_at.and_then(|span| analysis.place(span)) {
+    };
+    markup.code(&types::with_definitions(analysis, text, ty));
+    let elsewhere = value.made_at.filter(|instruction| !instruction.contains(span));
+    if let Some((maker, span)) = elsewhere.and_then(|span| analysis.place(span)) {
         let line = maker.source.line_of(span.start);
         markup.text(&match maker.path.file_name().filter(|_| maker.path != file.path) {
             Some(other) => format!("Made in {}, line {line}:", other.display()),
@@ -117,8 +119,9 @@ fn name(markup: &mut Markup, workspace: &Workspace<'_>, file: &Rc<File>, mention
 
 /// A function's name, with its type if that is known.
 fn signature(analysis: Option<&Analysis>, name: &str) -> String {
-    match analysis.and_then(|analysis| types::signature(analysis, name)) {
-        Some(signature) => format!("{name}: {signature}"),
-        None => name.into(),
-    }
+    let typed = analysis.and_then(|analysis| {
+        let signature = types::signature(analysis, name)?;
+        Some(types::with_definitions(analysis, format!("{name}: {signature}"), &signature))
+    });
+    typed.unwrap_or_else(|| name.into())
 }
