@@ -1,6 +1,7 @@
 //! Interned names and literals.
 
 use std::ops::Index;
+use std::sync::LazyLock;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -36,16 +37,18 @@ impl From<Tag> for Symbol {
     }
 }
 
-/// The strings of one module.
-#[derive(Clone, Debug)]
-pub struct Symbols(IndexSet<Box<str>, FxBuildHasher>);
+/// The strings that come first in every table. They are shared, because a run makes a table for
+/// each of its files.
+static PREDEFINED: LazyLock<IndexSet<&str, FxBuildHasher>> = LazyLock::new(|| {
+    let tags = Tag::ALL.iter().map(|tag| tag.name());
+    tags.chain(["function", "exception", "parameters"]).collect()
+});
 
-impl Default for Symbols {
-    fn default() -> Self {
-        let tags = Tag::ALL.iter().map(|tag| tag.name());
-        Self(tags.chain(["function", "exception", "parameters"]).map(Box::from).collect())
-    }
-}
+const PREDEFINED_COUNT: usize = Tag::ALL.len() + Symbol::DEATH_MESSAGE_FIELDS.len();
+
+/// The strings of one module.
+#[derive(Clone, Debug, Default)]
+pub struct Symbols(IndexSet<Box<str>, FxBuildHasher>);
 
 impl Symbols {
     /// The symbol of `text`, added if it is new.
@@ -55,12 +58,13 @@ impl Symbols {
 
     /// The symbol of `text`, if it has one.
     pub fn get(&self, text: &str) -> Option<Symbol> {
-        self.0.get_index_of(text).map(|index| Symbol(index as u32))
+        let own = self.0.get_index_of(text).map(|index| PREDEFINED_COUNT + index);
+        own.or_else(|| PREDEFINED.get_index_of(text)).map(|index| Symbol(index as u32))
     }
 
     /// How many symbols there are.
     pub fn count(&self) -> usize {
-        self.0.len()
+        PREDEFINED_COUNT + self.0.len()
     }
 
     /// Makes room for this many more strings.
@@ -70,11 +74,13 @@ impl Symbols {
 
     /// Adds another table's strings, and returns their new symbols by old index.
     pub fn absorb(&mut self, other: Self) -> Vec<Symbol> {
-        other.0.into_iter().map(|text| self.insert(text)).collect()
+        let predefined = (0..PREDEFINED_COUNT as u32).map(Symbol);
+        predefined.chain(other.0.into_iter().map(|text| self.insert(text))).collect()
     }
 
+    /// `text` must not be predefined.
     fn insert(&mut self, text: Box<str>) -> Symbol {
-        Symbol(self.0.insert_full(text).0 as u32)
+        Symbol((PREDEFINED_COUNT + self.0.insert_full(text).0) as u32)
     }
 }
 
@@ -82,6 +88,9 @@ impl Index<Symbol> for Symbols {
     type Output = str;
 
     fn index(&self, symbol: Symbol) -> &str {
-        &self.0[symbol.index()]
+        match symbol.index().checked_sub(PREDEFINED_COUNT) {
+            Some(own) => &self.0[own],
+            None => PREDEFINED[symbol.index()],
+        }
     }
 }
