@@ -25,7 +25,8 @@ fn every_golden_module_and_sample_survives_the_round_trip() {
     for golden in files("tests/modules/golden", "module") {
         assert_round_trip(&fs::read(golden).unwrap());
     }
-    for sample in files("sample", "asm").iter().filter(|path| !path.ends_with("library/main.asm")) {
+    // A `main.asm` needs the other files of its folder.
+    for sample in files("sample", "asm").iter().filter(|path| !path.ends_with("main.asm")) {
         assert_round_trip(&module_of(&fs::read_to_string(sample).unwrap()));
     }
 }
