@@ -19,7 +19,7 @@ fn output(text: &str) -> String {
 #[test]
 fn each_sample_in_the_real_shape_prints_what_it_does_alone() {
     let project = Project::of(&generate("real", 4000));
-    project.asm("--no-sa a.asm").quietly();
+    project.asm("a.asm").quietly();
     let entries = ["sample", "sample/programs"].map(|it| fs::read_dir(in_project(it)).unwrap());
     let mut paths: Vec<_> = entries.into_iter().flatten().map(|it| it.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "stdout"));

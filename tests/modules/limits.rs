@@ -22,7 +22,9 @@ fn shapes(purposes: &[Purpose]) -> impl Iterator<Item = &Shape> {
 #[test]
 fn correct_shapes_are_clean_when_small_and_run() {
     let folder = Project::on_library_path(&[]);
-    for shape in shapes(&[Purpose::Ordinary, Purpose::Hurtful, Purpose::Running]) {
+    for shape in
+        shapes(&[Purpose::Realistic, Purpose::Ordinary, Purpose::Hurtful, Purpose::Running])
+    {
         folder.write(shape.name, shape.generate(120, 1));
         let ran = folder.run(&format!("viua run --allow analysis-incomplete {}", shape.name));
         assert_ne!(ran.quietly(), "");
@@ -31,7 +33,7 @@ fn correct_shapes_are_clean_when_small_and_run() {
 
 #[test]
 fn correct_shapes_assemble_when_large() {
-    for shape in shapes(&[Purpose::Ordinary, Purpose::Hurtful]) {
+    for shape in shapes(&[Purpose::Realistic, Purpose::Ordinary, Purpose::Hurtful]) {
         let checked = checked(&shape.generate(3000, 1));
         let image = checked.image();
         let image = image.unwrap_or_else(|| panic!("{}: {:#?}", shape.name, checked.findings[0]));

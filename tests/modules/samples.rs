@@ -16,11 +16,6 @@ fn samples_print_what_the_reference_kernel_does_however_they_are_built() {
     let is_one_file = |path: &PathBuf| !path.starts_with(in_project(WORD_COUNT));
     for expected in files("sample", "stdout").into_iter().filter(is_one_file) {
         folder.write("sample.asm", fs::read(expected.with_extension("asm")).unwrap());
-        if expected.starts_with(in_project("sample/programs")) {
-            let printed = folder.run("viua run --no-sa sample.asm").quietly();
-            assert_eq!(printed, fs::read_to_string(&expected).unwrap(), "{expected:?}");
-            continue;
-        }
         folder.assemble("-o whole sample.asm").quietly();
         folder.assemble("--strip-unused -o stripped sample.asm").reports(0, &["stripped"]);
         for program in ["sample.asm", "whole", "stripped"] {
