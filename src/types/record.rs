@@ -52,22 +52,31 @@ impl<'t> Record<'t> {
 
     /// Each key that either record lists, with what each has under it.
     pub fn zip(self, other: Self) -> impl Iterator<Item = (Type<'t>, Type<'t>, Type<'t>)> + Clone {
-        let (mut ours, mut theirs) = (self.fields().peekable(), other.fields().peekable());
+        let (mut ours, mut theirs) = (self.entries, other.entries);
         std::iter::from_fn(move || {
-            let order = match (ours.peek(), theirs.peek()) {
-                (Some(&(a, _)), Some(&(b, _))) => key_order(a, b),
+            let order = match (ours.first(), theirs.first()) {
+                (Some(&a), Some(&b)) => key_order(a, b),
                 (Some(_), None) => Ordering::Less,
-                (None, _) => Ordering::Greater,
+                (None, Some(_)) => Ordering::Greater,
+                (None, None) => return None,
             };
-            let (a, b) = (ours.next_if(|_| order.is_le()), theirs.next_if(|_| order.is_ge()));
-            Some((a.or(b)?.0, a.map_or(self.rest, |it| it.1), b.map_or(other.rest, |it| it.1)))
+            let (mut key, mut a, mut b) = (Type::NEVER, self.rest, other.rest);
+            if order.is_le() {
+                (key, a, ours) = (ours[0], ours[1], &ours[2..]);
+            }
+            if order.is_ge() {
+                (key, b, theirs) = (theirs[0], theirs[1], &theirs[2..]);
+            }
+            Some((key, a, b))
         })
     }
 }
 
+#[inline]
 fn key_order<'t>(a: Type<'t>, b: Type<'t>) -> Ordering {
     match (a, b) {
-        (Type::Atom(a), Type::Atom(b)) if a != b => a.text().cmp(b.text()),
+        (Type::Atom(a), Type::Atom(b)) if a == b => Ordering::Equal,
+        (Type::Atom(a), Type::Atom(b)) => a.text().cmp(b.text()),
         (Type::Integer(a), Type::Integer(b)) => a.cmp(&b),
         _ => a.kinds().cmp(&b.kinds()),
     }
@@ -88,7 +97,12 @@ impl<'t> Types<'t> {
             while at > 1 && key_order(key, parts[at - 2]).is_lt() {
                 at -= 2;
             }
-            parts.insert_from_slice(at, &[key, value]);
+            if at == parts.len() {
+                parts.push(key);
+                parts.push(value);
+            } else {
+                parts.insert_from_slice(at, &[key, value]);
+            }
         }
         self.node(head, &parts)
     }

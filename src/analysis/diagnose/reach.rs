@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use crate::analysis::calls::{ActivationId, Solver};
 use crate::analysis::domain::Certainty;
@@ -35,7 +36,7 @@ pub struct Reach {
     pub doomed: Tags,
     /// The last step of the surest chain.
     pub best: Option<Way>,
-    pub ways: Vec<Way>,
+    pub ways: SmallVec<[Way; 1]>,
     pub is_root: bool,
 }
 
@@ -81,7 +82,7 @@ impl Reaches {
             calls
                 .chain(joins)
                 .map(move |(callee, crossing, is_join)| (callee, Way { caller, crossing, is_join }))
-                .collect::<Vec<_>>()
+                .collect::<SmallVec<[_; 8]>>()
         };
 
         let mut reaches = vec![Reach::default(); activations.len()];

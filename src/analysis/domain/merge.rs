@@ -8,6 +8,8 @@ use crate::types::{Contents, Grain, Head, Pointer, Target, Type, Types, same_var
 
 /// How far into two values a difference of shape keeps their states apart.
 const SHAPE_DEPTH: u8 = 2;
+/// A value with more parts than this has too many shapes to keep apart.
+const SHAPE_PARTS: usize = 48;
 
 impl<'t> State<'t> {
     fn values(&self) -> impl Iterator<Item = Type<'t>> {
@@ -162,6 +164,7 @@ impl<'t> Shapes<'_, 't> {
                 a.kinds().intersects(b.kinds())
             }
             _ if a.is_union() || b.is_union() => a.kinds() == b.kinds(),
+            _ if a.parts().len().max(b.parts().len()) > SHAPE_PARTS => a.head() == b.head(),
             _ => match (
                 a.record().zip(b.record()),
                 a.vector().zip(b.vector()),
