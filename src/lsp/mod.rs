@@ -1,7 +1,7 @@
 //! The language server: a thin edge over the library, as the command line is.
 //!
-//! A file is checked whole at each edit. That is done only when no message is waiting, so a burst
-//! of edits costs one check, and requests are answered first.
+//! A file is checked whole at each edit. That is done only when no newer edit is waiting, so a burst
+//! of edits costs one check. What the user has asked for, such as a completion, is answered first.
 //!
 //! | Module | Its job |
 //! |---|---|

@@ -20,6 +20,15 @@ use super::features::{
 use super::workspace::Workspace;
 use crate::Depth;
 
+/// What clients ask for by themselves after each edit. Nobody is waiting for the answers.
+const BACKGROUND_REQUESTS: [&str; 5] = [
+    "textDocument/inlayHint",
+    "textDocument/semanticTokens",
+    "textDocument/codeAction",
+    "textDocument/foldingRange",
+    "textDocument/documentSymbol",
+];
+
 /// Why a session did not end with `shutdown` and `exit`.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -140,12 +149,15 @@ impl<'h> Server<'h> {
         self.watch_files();
         loop {
             self.queue.extend(inbox.try_iter());
+            if self.work_before_next_request() {
+                continue;
+            }
             match self.queue.pop_front() {
                 Some(Message::Notification(it)) if it.method == "exit" => break,
                 Some(Message::Notification(notification)) => self.notice(notification),
                 Some(Message::Request(request)) => self.answer(request),
                 Some(Message::Response(_)) => {}
-                None if !self.is_shut_down && self.work() => {}
+                None if !self.is_shut_down && (self.publish() || self.check_one()) => {}
                 None => match inbox.recv() {
                     Ok(message) => self.queue.push_back(message),
                     Err(_) => break,
@@ -208,18 +220,29 @@ impl<'h> Server<'h> {
         }
     }
 
-    /// Does one piece of the work that edits have left. Returns whether there was any.
+    /// Lets findings go before a request that can wait. Returns whether it did any work.
+    fn work_before_next_request(&mut self) -> bool {
+        let Some(Message::Request(request)) = self.queue.front() else { return false };
+        let is_edit = |message: &Message| matches!(message, Message::Notification(it) if it.method == "textDocument/didChange");
+        let can_wait = BACKGROUND_REQUESTS.iter().any(|it| request.method.starts_with(it));
+        !self.is_shut_down
+            && !self.queue.iter().any(is_edit)
+            && (self.publish() || can_wait && self.check_one())
+    }
+
+    /// Sends the findings that are ready, and returns whether there were any.
     ///
-    /// Findings are published in a piece of their own, so an edit that arrives during a check
-    /// outdates them before anyone sees them.
-    fn work(&mut self) -> bool {
+    /// This is a step apart from checking, so that an edit that arrives during a check outdates
+    /// its findings before anyone sees them.
+    fn publish(&mut self) -> bool {
         let messages = self.publisher.messages(&self.workspace);
-        if !messages.is_empty() {
-            messages
-                .into_iter()
-                .for_each(|it| self.notify::<lsp::PublishDiagnosticsNotification>(it));
-            return true;
-        }
+        let has_any = !messages.is_empty();
+        messages.into_iter().for_each(|it| self.notify::<lsp::PublishDiagnosticsNotification>(it));
+        has_any
+    }
+
+    /// Checks the stale document that was edited last, and returns whether there was one.
+    fn check_one(&mut self) -> bool {
         let workspace = &self.workspace;
         let Some(stale) = workspace.documents.values().rposition(|it| it.is_stale) else {
             return false;
@@ -372,6 +395,15 @@ mod tests {
         assert_eq!(checked, ["1", "3"]);
         assert_eq!(messages[0]["error"]["code"], ErrorCode::RequestCanceled as i32);
         assert_eq!(messages[1]["params"]["version"], 3);
+    }
+
+    #[test]
+    fn findings_go_before_a_request_that_nobody_waits_for() {
+        let params = json!({ "textDocument": { "uri": URI } });
+        let folding = Request::new(2.into(), "textDocument/foldingRange".into(), params);
+        let (messages, _) = session("1", vec![edit(2, "2"), hover(1), folding.into()], 3);
+        assert_eq!((&messages[0]["id"], &messages[2]["id"]), (&json!(1), &json!(2)));
+        assert_eq!(messages[1]["params"]["version"], 2);
     }
 
     #[test]
