@@ -20,34 +20,48 @@
 //! assert!(checked.image().unwrap().to_bytes().starts_with(b"VIUA\0E"));
 //! ```
 
-pub mod analysis;
-mod annotations;
+// Without the commands, a few helpers that only they call are left over.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 pub mod bytecode;
-#[cfg(feature = "cli")]
-pub mod cli;
 pub mod diagnostic;
 pub mod disassemble;
-pub mod docgen;
 pub mod fix;
 pub mod format;
-pub mod graph;
 pub mod imports;
 pub mod ir;
 pub mod isa;
-mod limits;
+pub mod machine;
+pub mod report;
+pub mod source;
+pub mod symbol;
+
+// Only this repository's binaries, tests and fuzz targets use these. Any release may change them.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
+pub mod docgen;
+#[doc(hidden)]
 pub mod lower;
+#[doc(hidden)]
+pub mod stdlib;
+#[doc(hidden)]
+pub mod syntax;
+
+mod analysis;
+mod annotations;
+mod graph;
+mod limits;
 #[cfg(feature = "cli")]
 mod lsp;
-pub mod machine;
 mod parallel;
 mod pipeline;
-pub mod report;
-pub mod semantics;
-pub mod source;
-pub mod stdlib;
-pub mod symbol;
-pub mod syntax;
+mod semantics;
 mod types;
 
+pub use analysis::{Descriptions, Signature, TypeDefinition, TypeNote};
+#[doc(inline)]
+pub use lower::Dialect;
 pub use pipeline::{Checked, CheckedFile, CheckedFiles, Depth, Options, Target, check, check_all};
 pub use source::Source;

@@ -23,7 +23,8 @@ pub struct Decoded {
     /// Its tables and code. The jump table is the true one, whatever the file lists: the reference
     /// leaves out the jumps of the libraries that it links into a library.
     pub image: Image,
-    /// Its bodies, as [`decode`] gives them.
+    /// Its bodies, in the order of their code, `__entry` included. A module does not tell closures
+    /// from functions, so one that does not start with `allocate_registers` is taken for a closure.
     pub module: Module,
 }
 
@@ -38,18 +39,6 @@ impl Decoded {
         let (module, jumps) = decode_with_jumps(&image, bytes.len() - image.code.len())?;
         Ok(Self { image: Image { jumps, ..image }, module })
     }
-}
-
-/// Decodes every body of a module, in the order of their code, `__entry` included.
-///
-/// A module does not tell closures from functions, so one that does not start with
-/// `allocate_registers` is taken for a closure.
-///
-/// # Errors
-///
-/// If the code is not a sequence of whole instructions whose jumps stay within their bodies.
-pub fn decode(image: &Image) -> Result<Module> {
-    decode_with_jumps(image, image.header().len()).map(|(module, _)| module)
 }
 
 fn decode_with_jumps(image: &Image, header_size: usize) -> Result<(Module, Vec<usize>)> {

@@ -17,7 +17,7 @@ pub fn link(image: &mut Image, library: &Image) {
     append_code(image, library, 0..library.code.len());
 }
 
-/// What [`strip`] dropped.
+/// What [`Checked::strip_unused`](crate::Checked::strip_unused) dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Savings {
     /// How many functions and closures.

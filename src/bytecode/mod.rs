@@ -9,11 +9,12 @@ mod image;
 mod link;
 mod reader;
 
-pub use self::decode::{Decoded, decode};
-pub use self::encode::{code_size, encode, encode_body, entry_function, resolve_offsets};
+pub use self::decode::Decoded;
+pub(crate) use self::encode::{code_size, encode, encode_body, entry_function, resolve_offsets};
 pub(crate) use self::image::Extent;
 pub use self::image::{Entry, Image, Kind};
-pub use self::link::{Savings, link, strip};
+pub use self::link::Savings;
+pub(crate) use self::link::{link, strip};
 pub use self::reader::FormatError;
 
 /// The bytes that say what kind of operand follows.

@@ -12,11 +12,11 @@ use std::fmt;
 
 pub use self::explain::{Explanation, rules_page};
 pub use self::levels::{Level, Levels};
-pub use self::order::Order;
+pub(crate) use self::order::Order;
 pub use self::outline::Outline;
 pub use self::rule::{Class, Rule};
-pub use self::suggest::{Suggester, closest};
-pub use self::suppress::Suppressions;
+pub(crate) use self::suggest::{Suggester, closest};
+pub(crate) use self::suppress::Suppressions;
 use crate::source::Span;
 
 /// Whether a finding stops the build.

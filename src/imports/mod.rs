@@ -24,5 +24,5 @@ pub use self::libraries::{Found, Libraries, Library, NoLibraries, SourceOptions}
 pub(crate) use self::link::{check_static_links, linked_image};
 pub(crate) use self::load::{Loaded, load};
 pub(crate) use self::names::NameChecker;
-pub use self::unit::describes_native_module;
+pub(crate) use self::unit::describes_native_module;
 pub(crate) use self::unit::{Contents, Unit, UnitId};

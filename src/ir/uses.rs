@@ -14,7 +14,7 @@ impl Module {
     }
 
     /// The graph of [`Self::used_by`], whose nodes are the bodies' indexes.
-    pub fn use_graph(&self) -> Graph {
+    pub(crate) fn use_graph(&self) -> Graph {
         let mut graph = Graph::default();
         self.body_ids().for_each(|user| graph.push(self.used_by(user).map(|used| used.0)));
         graph
@@ -24,7 +24,7 @@ impl Module {
     ///
     /// A module that is loaded at run time can name any body, whatever the copy at hand names. So
     /// every body is live if the program `is_open` to such modules.
-    pub fn live_bodies(&self, uses: &Graph, main: BodyId, is_open: bool) -> Vec<bool> {
+    pub(crate) fn live_bodies(&self, uses: &Graph, main: BodyId, is_open: bool) -> Vec<bool> {
         if is_open { vec![true; self.bodies().len()] } else { uses.reachable([main.0]) }
     }
 }

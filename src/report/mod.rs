@@ -19,7 +19,7 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 
 use self::locate::{Files, Place};
-pub use self::text::{counted, printable};
+pub(crate) use self::text::{counted, printable};
 use crate::diagnostic::{Finding, Label, Outline, Severity};
 use crate::source::{Position, Source, Sources};
 use crate::{Checked, CheckedFiles};

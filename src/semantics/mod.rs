@@ -3,16 +3,6 @@
 //! The machine runs instructions with these functions and the analyser folds constants with them,
 //! so the two cannot disagree. They follow `spec/machine.md`. Where the Viua kernel does something
 //! else, a function whose name starts with `kernel_` says when.
-//!
-//! ```
-//! use viua_asm::isa::{Op, Tag};
-//! use viua_asm::semantics::{Arithmetic, Number};
-//!
-//! let divide = Arithmetic::of(Op::Div).unwrap();
-//! assert_eq!(divide.apply(Number::Integer(7), Number::Float(2.5)), Ok(Number::Integer(3)));
-//! let error = divide.apply(Number::Integer(7), Number::Float(0.5)).unwrap_err();
-//! assert_eq!(error.tag(), Tag::ZeroDivision);
-//! ```
 
 mod convert;
 pub mod index;
@@ -24,7 +14,6 @@ use crate::isa::{Op, Tag};
 
 /// Why an operation throws. It displays as the exception's message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[expect(missing_docs, reason = "each message describes its variant and its fields")]
 pub enum Error {
     #[error("zero division")]
     ZeroDivision,
@@ -68,3 +57,17 @@ impl Error {
 
 /// The result of an operation that can throw.
 pub type Result<T> = std::result::Result<T, Error>;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::isa::Op;
+
+    #[test]
+    fn a_divisor_takes_the_type_of_its_dividend() {
+        let divide = Arithmetic::of(Op::Div).unwrap();
+        assert_eq!(divide.apply(Number::Integer(7), Number::Float(2.5)), Ok(Number::Integer(3)));
+        let error = divide.apply(Number::Integer(7), Number::Float(0.5)).unwrap_err();
+        assert_eq!(error.tag(), Tag::ZeroDivision);
+    }
+}

@@ -1,7 +1,5 @@
 //! The life of a session, positions, and input that must not kill the server.
 
-use std::path::{Path, PathBuf};
-
 use lsp_server::{ErrorCode, Message};
 use serde_json::{Value, json};
 
@@ -62,22 +60,16 @@ fn offsets(text: &str) -> impl Iterator<Item = usize> {
     text.char_indices().map(|(offset, _)| offset).chain([text.len()])
 }
 
-/// The two smallest samples.
-fn samples() -> Vec<String> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("sample");
-    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let paths: Vec<PathBuf> =
-        paths.filter(|it| it.extension().is_some_and(|it| it == "asm")).collect();
-    let mut texts: Vec<_> = paths.iter().map(|it| std::fs::read_to_string(it).unwrap()).collect();
-    texts.sort_by_key(String::len);
-    texts.truncate(2);
-    texts
-}
+const SAMPLES: [&str; 3] = [
+    include_str!("../../sample/hello.asm"),
+    include_str!("../../sample/2017/counter.asm"),
+    AWKWARD,
+];
 
 #[test]
 fn every_request_survives_every_truncation() {
     let mut client = Client::of("");
-    for text in samples().iter().map(String::as_str).chain([AWKWARD]) {
+    for text in SAMPLES {
         for end in offsets(text) {
             client.change("a.viua", &text[..end], json!([{ "text": text[..end] }]));
             assert!(client.diagnostics("a.viua").iter().all(|found| found["code"].is_string()));
