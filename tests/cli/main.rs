@@ -5,12 +5,15 @@ mod check;
 #[path = "../common/mod.rs"]
 mod common;
 mod config;
+mod declarations;
 mod drawing;
 mod files;
 mod fix;
 mod formats;
 #[cfg(target_os = "linux")]
 mod hardship;
+mod kernel_bugs;
+mod possible;
 mod rules;
 mod search;
 mod suppression;

@@ -5,7 +5,9 @@ mod code;
 #[path = "../common/mod.rs"]
 mod common;
 mod reference;
+mod signatures;
 mod site;
+mod states;
 mod topics;
 
 use viua_asm::imports::NoLibraries;
