@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::client::{Client, items, strings};
+use crate::common::program;
 
 const TEXT: &str = "\
 ; Adds *one*.
@@ -52,6 +53,15 @@ fn a_register_shows_its_type_there_and_where_the_value_was_made() {
     assert_eq!(hover(&mut client, "%0 local %num|ber"), made);
     assert_eq!(hover(&mut client, "1 num|ber"), ".name: 1 number");
     assert_eq!(hover(&mut client, "; Ad|ds"), "nothing");
+}
+
+#[test]
+fn a_changed_value_is_shown_as_it_is_afterwards_and_a_wrong_one_as_it_is() {
+    let lines = "struct %1\natom %2 'k'\nstructinsert %1 %2 (text %3 \"a\")\niinc %1";
+    let mut client = Client::of(&program(4, lines));
+    for place in ["structinsert %|1", "iinc %|1"] {
+        assert_eq!(hover(&mut client, place).lines().next(), Some("%1 local: struct {k: text}"));
+    }
 }
 
 #[test]

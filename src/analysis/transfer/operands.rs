@@ -164,11 +164,17 @@ impl<'t> Transfer<'_, 't> {
             (true, false) => Location::UNKNOWN,
             (false, _) => Location::Register(address),
         };
-        let value = self.check(position, location, accepts, Subject::Value)?;
-        if self.shared.notes.detail == Detail::Operands {
-            self.note(position, self.state.get(address), false);
+        let found = (self.shared.notes.detail == Detail::Operands).then(|| self.state.get(address));
+        let value = self.check(position, location, accepts, Subject::Value);
+        if let Some(found) = found {
+            // A wrong value is shown as it was found, and one that is changed as it is afterwards.
+            if value.is_err() || self.is_unsettled && self.state.path.is_recovering {
+                self.note(position, found, false);
+            } else if self.instruction.row().params[position].role != Role::Mutate {
+                self.note(position, self.state.get(address), false);
+            }
         }
-        Ok(value)
+        value
     }
 
     /// Like [`Self::read`], for an instruction that treats the variants of a value differently

@@ -3,7 +3,7 @@
 use gen_lsp_types::{InlayHint, InlayHintKind, InlayHintParams};
 
 use crate::ir::Set;
-use crate::lsp::types;
+use crate::lsp::types::{self, Value};
 use crate::lsp::workspace::Workspace;
 use crate::source::Span;
 
@@ -33,7 +33,11 @@ pub(in crate::lsp) fn hints(
     };
 
     // An argument slot only repeats the type of its source, and `any` says nothing.
-    let values = types::values_in(&analysis, visible).iter();
+    let repeats_literal = |it: &Value| {
+        let after = file.text()[it.span.end as usize..].trim_start();
+        it.ty.strip_prefix("atom ").is_some_and(|literal| after.starts_with(literal))
+    };
+    let values = types::values_in(&analysis, visible).iter().filter(|it| !repeats_literal(it));
     let news =
         values.filter(|it| it.is_news && it.register.set != Set::Arguments && &*it.ty != "any");
     let mut hints: Vec<_> =
