@@ -84,7 +84,7 @@ pub fn analyse(
         let describes = matches!(depth, Depth::Describe | Depth::Inspect);
         let (judged, observed) =
             passes.check(if describes { Detail::Results } else { Detail::None });
-        findings.extend(diagnose::findings(judged));
+        findings.extend(diagnose::findings(&program, judged));
         let descriptions = match depth {
             Depth::Describe => describe::describe(passes, &observed, Detail::Changes),
             Depth::Inspect => describe::describe(passes, &observed, Detail::Operands),

@@ -35,11 +35,21 @@ pub fn any_call<'t>(
         Some(known) => {
             let mut variables = <_>::default();
             let matcher = Matcher::new(types, &mut variables);
-            Some(known.signature.parameters.iter().map(|&it| matcher.substitute(it)).collect())
+            let parameters = known.signature.parameters.iter();
+            Some(parameters.map(|&it| matcher.substitute(with_both_numbers(types, it))).collect())
         }
         None => program.arity(name).map(|arity| vec![Type::ANY; arity.into()]),
     };
     call_with(program, types, function, arguments.as_deref())
+}
+
+/// A declared `number` can be either kind, and is not one whose kind is merely unknown.
+fn with_both_numbers<'t>(types: &Types<'t>, declared: Type<'t>) -> Type<'t> {
+    match declared {
+        Type::Any(Kinds::NUMBER) => types.union(&mut [Kinds::INTEGER, Kinds::FLOAT].map(Type::Any)),
+        _ if matches!(declared.head(), Some(Head::Folded(_))) => declared,
+        _ => types.map_parts(declared, |part| with_both_numbers(types, part)),
+    }
 }
 
 /// A call with these arguments, or with any number of any, in an unknown process.

@@ -44,6 +44,12 @@ pub fn module(name: &str) -> Option<&'static NativeModule> {
     MODULES.iter().find(|module| module.name == name || module.alias == Some(name))
 }
 
+/// Whether what a native function gives comes from outside the program, and so can be anything.
+pub fn reads_input(function: &str) -> bool {
+    let modules = ["std::io::", "std::posix::io::", "std::posix::network::"];
+    modules.iter().any(|module| function.starts_with(module))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -10,6 +10,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::{Contents, Grain, Head, Parts, Type, Types, same_variant};
 use crate::limits;
 
+/// The old and the new type of a value somewhere within another.
+pub(super) type Change<'t> = (Type<'t>, Type<'t>);
+
 impl<'t> Types<'t> {
     /// The outermost shape of a folded type, or else the type itself.
     #[inline]
@@ -46,7 +49,16 @@ impl<'t> Types<'t> {
         self.fold_with(ty, Some((old, new)))
     }
 
-    fn fold_with(&self, ty: Type<'t>, change: Option<(Type<'t>, Type<'t>)>) -> Type<'t> {
+    fn fold_with(&self, ty: Type<'t>, change: Option<Change<'t>>) -> Type<'t> {
+        if let Some(&folded) = self.folds.borrow().get(&(ty, change)) {
+            return folded;
+        }
+        let folded = self.fold_anew(ty, change);
+        self.folds.borrow_mut().insert((ty, change), folded);
+        folded
+    }
+
+    fn fold_anew(&self, ty: Type<'t>, change: Option<Change<'t>>) -> Type<'t> {
         let shapes = self.shapes([ty].into_iter().chain(change.map(|(_, new)| new)));
         for grain in [Grain::Tags, Grain::Keys] {
             let mut folder =
@@ -87,7 +99,7 @@ fn is_shape(ty: Type<'_>) -> bool {
 struct Folder<'a, 't> {
     types: &'a Types<'t>,
     grain: Grain,
-    change: Option<(Type<'t>, Type<'t>)>,
+    change: Option<Change<'t>>,
     /// For each member, the first shape of its variant.
     leaders: Vec<Type<'t>>,
     /// The member that each shape belongs to.

@@ -5,9 +5,10 @@ use std::hash::BuildHasher;
 
 use bumpalo::Bump;
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use super::fold::Change;
 use super::{Contents, Head, Name, Node, Target, Type, root_bit};
 use crate::isa::Kinds;
 
@@ -20,11 +21,18 @@ pub struct Types<'t> {
     arena: &'t Bump,
     nodes: RefCell<HashTable<&'t Node<'t>>>,
     names: RefCell<HashTable<Name<'t>>>,
+    /// Folding is dear, and each path through a loop asks for the same.
+    pub(super) folds: RefCell<FxHashMap<(Type<'t>, Option<Change<'t>>), Type<'t>>>,
 }
 
 impl<'t> Types<'t> {
     pub fn new(arena: &'t Bump) -> Self {
-        Self { arena, nodes: RefCell::default(), names: RefCell::default() }
+        Self {
+            arena,
+            nodes: RefCell::default(),
+            names: RefCell::default(),
+            folds: RefCell::default(),
+        }
     }
 
     /// Copies something to where it lives as long as the types do.

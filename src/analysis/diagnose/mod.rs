@@ -20,9 +20,10 @@ use super::calls::{ActivationId, Limit, Shortfall, Solver};
 use super::domain::{Certainty, Doubt};
 use super::events::Coverage;
 use super::fault::{Fault, Problem};
-use super::program::Site;
+use super::program::{Program, Site};
 use super::transfer::{Cause, Ending};
 use crate::diagnostic::{Finding, Rule, Severity};
+use crate::ir::BodyKind;
 use crate::source::Sources;
 use crate::types::Type;
 
@@ -64,8 +65,13 @@ impl Judged {
 }
 
 /// The gravest finding for each mistake.
-pub fn findings(mut judged: Vec<Judged>) -> impl Iterator<Item = Finding> {
-    judged.sort_by_key(|it| (it.verdict, it.site, it.finding.witness.len()));
+pub fn findings(program: &Program<'_>, mut judged: Vec<Judged>) -> Vec<Finding> {
+    // By name, so that the order of the functions in the source does not matter.
+    judged.sort_by_cached_key(|it| {
+        let body = program.body_of(it.site);
+        let place = (program.module[body].kind == BodyKind::Block, program.module.name_of(body));
+        (it.verdict, place, it.site, it.finding.witness.len())
+    });
     let mut seen = FxHashSet::default();
     judged.retain(|it| {
         it.keys.iter().all(|key| !seen.contains(key)) && {
@@ -73,7 +79,7 @@ pub fn findings(mut judged: Vec<Judged>) -> impl Iterator<Item = Finding> {
             true
         }
     });
-    judged.into_iter().map(|it| it.finding)
+    judged.into_iter().map(|it| it.finding).collect()
 }
 
 /// Judges the faults of every activation that the roots lead to.

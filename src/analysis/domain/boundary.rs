@@ -10,6 +10,7 @@ use std::ops::{Range, RangeInclusive};
 
 use smallvec::SmallVec;
 
+use super::points_to::within;
 use super::{FIRST_CELL, Fact, Path, Place, State};
 use crate::analysis::cfg::slot;
 use crate::isa::Kinds;
@@ -60,6 +61,10 @@ struct Region<'t> {
 }
 
 impl<'t> Region<'t> {
+    fn place(&self) -> Place<'t> {
+        Place { root: self.root, path: self.pointer.path.into() }
+    }
+
     /// The steps from this place to a pointer's target, if that lies within it.
     fn path_to(&self, pointer: Pointer<'t>) -> Option<&'t [Type<'t>]> {
         let inner = pointer.path.strip_prefix(self.pointer.path)?;
@@ -230,18 +235,48 @@ impl<'t> State<'t> {
                 let is_known = link.handover.inner_slot(root).is_some()
                     || link.regions.iter().any(|region| region.path_to(pointer).is_some());
                 if !is_known && link.regions.len() <= limits::CELLS {
-                    let region = Region {
-                        root,
-                        pointer,
-                        is_exact: self.load(types, root, pointer.path).is_some(),
-                    };
+                    let region = self.region_for(types, root, pointer, &link.regions);
                     link.regions.retain(|inner| region.path_to(inner.pointer).is_none());
                     link.regions.push(region);
-                    pending.push(self.target_of(types, pointer));
+                    pending.push(self.target_of(types, region.pointer));
                 }
             });
         }
         (link.regions.len() <= limits::CELLS).then_some(())
+    }
+
+    /// A callee takes its cells to be apart from each other and from its caller's other pointers.
+    /// Where a target may not be, the region is the smallest known value that holds all of them.
+    fn region_for(
+        &self,
+        types: &Types<'t>,
+        root: u32,
+        pointer: Pointer<'t>,
+        others: &[Region<'t>],
+    ) -> Region<'t> {
+        let is_exact = |length| self.load(types, root, &pointer.path[..length]).is_some();
+        let own = Region { root, pointer, is_exact: is_exact(pointer.path.len()) };
+        let place = own.place();
+        let overlapping = others.iter().filter(|other| {
+            within(other.pointer, &place).is_some() || within(pointer, &other.place()).is_some()
+        });
+        let mut shared = overlapping
+            .map(|other| pointer.path.iter().zip(other.pointer.path).take_while(|it| it.0 == it.1))
+            .map(Iterator::count)
+            .min();
+        for &value in self.slots.iter().filter(|_| !own.is_exact) {
+            self.for_each_pointer(value, &mut |_, other| {
+                let is_inside = within(other, &place).is_some_and(|(inner, _)| {
+                    !inner.is_empty() && !inner.contains(&Pointer::SOMEWHERE)
+                });
+                shared = shared.or(is_inside.then_some(pointer.path.len()));
+            });
+        }
+        let Some(length) = shared.and_then(|shared| (0..=shared).rfind(|&it| is_exact(it))) else {
+            return own;
+        };
+        let pointer = Pointer { path: &pointer.path[..length], view: Type::NEVER, ..pointer };
+        Region { root, pointer, is_exact: true }
     }
 
     fn find_watched(&self, link: &mut Link<'t>) {
@@ -372,6 +407,9 @@ impl<'t> State<'t> {
                 moved.iter().find(|it| is_same(it.0)).map(|it| it.1)
             });
         }
+        for (cell, region) in (FIRST_CELL..).zip(&link.regions) {
+            self.escaped |= root_bit(region.root) * u64::from(exit.escaped & root_bit(cell) != 0);
+        }
         if !exit.written_elsewhere.is_none() {
             self.havoc_unknown_places(types, exit.written_elsewhere);
         }
@@ -386,7 +424,7 @@ impl<'t> State<'t> {
         for ((cell, region), (&old, &new)) in (FIRST_CELL..).zip(&link.regions).zip(cells) {
             let is_written = exit.written & root_bit(cell) != 0;
             if is_written || old != new && region.is_exact && !link.is_generalised {
-                let place = Place { root: region.root, path: region.pointer.path.into() };
+                let place = region.place();
                 let (old, new, written) =
                     (self.target_of(types, region.pointer), back.outwards(self, new), self.written);
                 let is_exact =
@@ -495,7 +533,7 @@ impl<'t> Return<'_, 't> {
             return (root < slot::PARAMETERS).then(|| root.into());
         }
         if let Some(region) = self.region(root) {
-            return Some(Place { root: region.root, path: region.pointer.path.into() });
+            return Some(region.place());
         }
         if let Some(&(_, outer)) = self.cells.iter().find(|it| it.0 == root) {
             return outer.map(Place::from);

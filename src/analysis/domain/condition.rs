@@ -162,13 +162,17 @@ impl<'t> State<'t> {
     ) -> bool {
         let (a, b) = (self.resolve(left), self.resolve(right));
         let is_free = |value: Type<'t>, ty: Type<'t>| ty.is_constant() || self.is_free(value);
-        let is_real = is_free(left, a) && is_free(right, b);
+        let mut is_real = is_free(left, a) && is_free(right, b);
         match a.interval().zip(b.interval()) {
             Some((a, b)) => {
                 self.narrow_to(left, a.meet(orderings.against(b)).into());
                 self.narrow_to(right, b.meet(orderings.mirrored().against(a)).into());
             }
-            None if Kinds::NUMBER.contains(a.kinds()) => {}
+            // Nothing is known of floats, so only a value that can be any float is sure to fit.
+            None if Kinds::NUMBER.contains(a.kinds()) => {
+                let is_any_float = |ty| matches!(ty, Type::Any(it) if it.contains(Kinds::FLOAT));
+                is_real &= left != right && (is_any_float(a) || is_any_float(b));
+            }
             None => {
                 for (value, ty, other) in [(left, a, b), (right, b, a)] {
                     if other.is_constant() {
@@ -211,6 +215,6 @@ impl<'t> State<'t> {
         if fact.ty.kinds() == Kinds::BOOLEAN {
             fact.ty = Type::Boolean(truth);
         }
-        std::mem::take(&mut fact.is_free)
+        std::mem::take(&mut fact.is_free) && !matches!(fact.ty, Type::Node(_))
     }
 }

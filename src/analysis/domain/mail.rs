@@ -38,6 +38,8 @@ pub enum Topic {
     Inbox(ProcessId),
     Result(ProcessId),
     Exception(ProcessId),
+    /// Anything here says that one id stands for several processes at once.
+    Several(ProcessId),
 }
 
 /// How far one process has got with another.
@@ -104,6 +106,13 @@ impl<'t> Mail<'t> {
 
     pub fn parent(&self, process: ProcessId) -> Option<ProcessId> {
         self.processes.get_index((process as usize).checked_sub(1)?)?.1
+    }
+
+    /// Whether no two processes that run at the same time have this id.
+    pub fn is_single(&mut self, process: ProcessId) -> bool {
+        process == Self::FIRST_PROCESS
+            || self.read(Topic::Several(process)).is_never()
+                && self.parent(process).is_some_and(|parent| self.is_single(parent))
     }
 
     pub fn version(&self, topic: Topic) -> u32 {

@@ -1,5 +1,7 @@
 //! Compares and joins abstract states.
 
+use std::cell::Cell;
+
 use super::{Certainty, Fact, State};
 use crate::analysis::cfg::slot;
 use crate::analysis::engine::{Likeness, Merge};
@@ -41,7 +43,7 @@ impl<'t> State<'t> {
 
     /// Makes this state cover another, and says whether that changed it.
     pub fn merge(&mut self, types: &Types<'t>, other: &Self, how: Merge) -> bool {
-        let old = self.clone();
+        let (old, escaped) = (self.clone(), Cell::new(other.escaped));
         let join = |a: Type<'t>, b: Type<'t>| {
             if a == b {
                 return a;
@@ -51,11 +53,13 @@ impl<'t> State<'t> {
                 return a;
             }
             let (a, b) = (old.with_view(types, a, b), other.with_view(types, b, a));
-            match how {
+            let joined = match how {
                 Merge::Join => old.bounded(types, types.join(a, b)),
                 Merge::Widen => old.bounded(types, types.widen(a, b)),
                 Merge::Havoc => Type::Any(a.kinds() | b.kinds()),
-            }
+            };
+            escaped.update(|it| it | (a.roots() | b.roots()) & !joined.roots());
+            joined
         };
         self.cells.resize(self.cells.len().max(other.cells.len()), Type::NEVER);
         for (root, (a, &b)) in
@@ -71,7 +75,8 @@ impl<'t> State<'t> {
                 _ => join(*a, b),
             };
         }
-        self.cells.iter_mut().zip(&other.cells).for_each(|(a, &b)| *a = join(*a, b));
+        let cells = other.cells.iter().copied().chain(std::iter::repeat(Type::NEVER));
+        self.cells.iter_mut().zip(cells).for_each(|(a, b)| *a = join(*a, b));
 
         // A joined state is reached if either is. Its inputs stay free if each choice of them
         // reaches one of the two.
@@ -88,6 +93,7 @@ impl<'t> State<'t> {
         }
         self.relations.retain(|relation| other.relations.contains(relation));
         self.targets |= other.targets;
+        self.escaped |= escaped.get();
         self.written |= other.written;
         self.written_elsewhere |= other.written_elsewhere;
         self.registers = self.registers.max(other.registers);

@@ -50,6 +50,8 @@ pub struct State<'t> {
     relations: Vec<Relation<'t>>,
     /// The roots that pointers may lead into.
     targets: u64,
+    /// The roots that pointers with unknown targets may lead into.
+    escaped: u64,
     /// The roots whose contents may have been changed through a pointer since the function began.
     written: u64,
     /// The kinds of the values in unknown places that may have been changed since then.
@@ -90,6 +92,7 @@ impl Default for State<'_> {
             facts: Vec::new(),
             relations: Vec::new(),
             targets: 0,
+            escaped: 0,
             written: 0,
             written_elsewhere: Kinds::NONE,
             inherited: (0, 0),
@@ -179,7 +182,7 @@ impl<'t> State<'t> {
             reached = values.fold(reached, |_, value| add(value));
         }
         let (roots, symbols) = reached;
-        self.targets = roots;
+        self.targets = roots | self.escaped;
         let cells = self.cells.iter_mut().enumerate().filter(|it| !is_kept_cell(it.0, roots));
         cells.for_each(|(_, cell)| *cell = Type::NEVER);
         while self.cells.len() > inherited_cells.into()
@@ -194,9 +197,22 @@ impl<'t> State<'t> {
         self.relations.retain(|relation| relation.is_about_live(facts));
     }
 
+    /// Notes that pointers which led into the roots `before` are now part of `after`. Those whose
+    /// targets have been forgotten on the way can still be written through.
+    #[inline]
+    pub fn note_escapes(&mut self, before: u64, after: Type<'t>) {
+        self.escaped |= before & !after.roots();
+    }
+
+    /// Like [`Self::put`], for a value that can be past the limits on the size of a type.
+    pub fn put_bounded(&mut self, types: &Types<'t>, root: u32, value: Type<'t>) {
+        self.put(root, self.bounded(types, value));
+        self.note_escapes(value.roots(), self[root]);
+    }
+
     /// A value within the limits on the size of a type.
     #[inline]
-    pub fn bounded(&self, types: &Types<'t>, value: Type<'t>) -> Type<'t> {
+    fn bounded(&self, types: &Types<'t>, value: Type<'t>) -> Type<'t> {
         let Contents { depth, weight, .. } = value.contents();
         if depth <= limits::DEPTH && weight <= limits::WEIGHT {
             return value;

@@ -214,7 +214,8 @@ impl<'t> State<'t> {
 
     /// Changes the value at a location in place.
     pub fn write(&mut self, types: &Types<'t>, location: &mut Location<'t>, value: Type<'t>) {
-        let value = self.bounded(types, value);
+        let (roots, value) = (value.roots(), self.bounded(types, value));
+        self.note_escapes(roots, value);
         if let Location::Register(address @ Address::Root(root)) = *location
             && !self.is_target(root)
         {
@@ -249,7 +250,7 @@ impl<'t> State<'t> {
             write_weakly(types, whole, path, old, new)
         };
         self.written |= root_bit(root);
-        self.put(root, self.bounded(types, value));
+        self.put_bounded(types, root, value);
         self.update_pointers(types, root_bit(root), Contents::VIEW, &|state, pointer| {
             if pointer.view.is_never() || pointer.target != Target::Root(root) {
                 return None;

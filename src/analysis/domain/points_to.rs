@@ -1,6 +1,7 @@
 //! Keeps pointers up to date as their targets move, die or change out of sight.
 
 use super::{FIRST_CELL, Place, State};
+use crate::analysis::cfg::slot;
 use crate::isa::Kinds;
 use crate::limits;
 use crate::types::{Contents, Head, Parts, Pointer, Target, Type, Types, root_bit};
@@ -85,6 +86,13 @@ impl<'t> State<'t> {
         is_exact: bool,
         fate: &Fate<'t>,
     ) {
+        if self.escaped & root_bit(place.root) != 0 {
+            let has_own_bit = place.root < FIRST_CELL && self.slots.len() as u32 <= FIRST_CELL % 64;
+            self.escaped &=
+                !(root_bit(place.root) * u64::from(has_own_bit && place.path.is_empty()));
+            self.escaped |= if let Fate::Moved(to) = fate { root_bit(to.root) } else { 0 };
+            self.targets |= self.escaped;
+        }
         self.update_pointers(types, root_bit(place.root), Contents::POINTER, &|_, pointer| {
             let (inner, is_sure) = within(pointer, place)?;
             let new = match fate {
@@ -143,6 +151,16 @@ impl<'t> State<'t> {
     /// them has been changed and any two could be the same.
     pub fn havoc_unknown_places(&mut self, types: &Types<'t>, kinds: Kinds) {
         self.written_elsewhere |= kinds;
+        let (escaped, cells) = (self.escaped, FIRST_CELL..FIRST_CELL + self.cells.len() as u32);
+        let roots = (0..self.slots.len() as u32).chain(cells).filter(|_| escaped != 0);
+        for root in roots.filter(|&root| escaped & root_bit(root) != 0 && root != slot::PROCESS) {
+            let blurred = match self[root].record().filter(|_| root == slot::STATICS) {
+                Some(statics) => types.map_fields(statics, |it| self.blurred(types, it, kinds)),
+                None => self.blurred(types, self[root], kinds),
+            };
+            self.written |= root_bit(root);
+            self.put(root, blurred);
+        }
         self.update_pointers(types, 0, Contents::VIEW, &|state, pointer| {
             let is_unknown = pointer.target == Target::Unknown;
             is_unknown.then(|| types.pointer_to(state.blurred(types, pointer.view, kinds)))
@@ -165,6 +183,7 @@ impl<'t> State<'t> {
                 }
                 (_, Some(pointer @ Pointer { target: Target::Root(root), path, .. })) => {
                     seen.push(value);
+                    self.escaped |= root_bit(root);
                     let (old, is_exact) =
                         (self.target_of(types, pointer), self.load(types, root, path).is_some());
                     pending.push(old);
@@ -228,7 +247,10 @@ impl<'t> State<'t> {
 }
 
 /// If a pointer can lead into a place: the steps from there on, and whether it surely does.
-fn within<'t>(pointer: Pointer<'t>, place: &Place<'t>) -> Option<(&'t [Type<'t>], bool)> {
+pub(super) fn within<'t>(
+    pointer: Pointer<'t>,
+    place: &Place<'t>,
+) -> Option<(&'t [Type<'t>], bool)> {
     if pointer.target != Target::Root(place.root) {
         return None;
     }

@@ -124,6 +124,13 @@ impl<'t> Transfer<'_, 't> {
         tags
     }
 
+    /// Like [`Self::may_throw`], where it depends on some values. Those that get past are no longer
+    /// any at all.
+    pub(super) fn may_throw_for(&mut self, values: impl IntoIterator<Item = Type<'t>>) {
+        values.into_iter().for_each(|value| _ = self.state.use_up_freedom(value));
+        self.may_throw();
+    }
+
     /// Forks for the exception that the instruction's row lists.
     pub(super) fn may_throw(&mut self) {
         let Some(throws) = self.instruction.row().throws else { return };
@@ -239,8 +246,7 @@ impl<'t> Transfer<'_, 't> {
 
     /// Makes the value in hand that of a new exception.
     fn wrap(&mut self, tag: Type<'t>, value: Type<'t>) {
-        self.state
-            .put(slot::HAND, self.state.bounded(self.types, self.types.exception(tag, value)));
+        self.state.put_bounded(self.types, slot::HAND, self.types.exception(tag, value));
         self.retarget(HAND, || Fate::Moved(Place::from(slot::HAND).then(Pointer::PAYLOAD)));
     }
 

@@ -185,8 +185,17 @@ impl<'a, 't> Matcher<'a, 't> {
         let names_tag =
             |variant: &Type<'t>| tags(*variant).any(|tag| tags(value).any(|own| own == tag));
         let named: Parts<'t> = variants.iter().copied().filter(names_tag).collect();
+        let is_untagged = |variant: &Type<'t>| {
+            let record = self.types.unfold(*variant).record();
+            tags(value).all(|(key, _)| record.is_some_and(|it| it.listed(key).is_none()))
+        };
+        let untagged = variants.iter().copied().filter(is_untagged);
+        let named: Parts<'t> = match named.is_empty() {
+            true => variants.into(),
+            false => named.into_iter().chain(untagged).collect(),
+        };
         let mut best = Fit::No;
-        for &variant in if named.is_empty() { variants } else { &named } {
+        for variant in named {
             let bindings = self.bindings.clone();
             let fit = self.fit(variant, value);
             if fit == Fit::No {

@@ -35,7 +35,7 @@ use super::fault::{Fault, Problem};
 use super::program::Site;
 use super::signatures::Signatures;
 use crate::ir::{BodyId, Instruction};
-use crate::isa::Op;
+use crate::isa::{self, Op};
 use crate::types::{Name, Types};
 
 /// What does not change while one function is analysed in one context.
@@ -291,10 +291,16 @@ impl<'a, 't> Transfer<'a, 't> {
     fn fault(&mut self, operand: Option<usize>, problem: Problem<'t>) -> Flow<()> {
         let (tag, path) = (problem.tag(), self.state.path);
         let is_handled = self.handled_tags().has(tag);
+        // The kernel moves emptiness on, and fails only where that is read.
+        let is_moved = |at: usize| {
+            self.instruction.op == Op::Move
+                || self.instruction.row().params[at].role == isa::Role::Store
+        };
+        let is_silent = matches!(problem, Problem::Empty { .. }) && operand.is_some_and(is_moved);
         self.record(operand, problem, is_handled);
         self.events.lose(path);
         self.is_unsettled = true;
-        if let Some(tag) = tag {
+        if let Some(tag) = tag.filter(|_| !is_silent) {
             self.on_fork(|this| this.raise_kernel(tag, Cause::Fault));
         }
         self.state.path.is_recovering = true;

@@ -175,6 +175,9 @@ impl<'t> Transfer<'_, 't> {
             );
         }
         self.shared.coverage.pass(self.site, self.state.path.is_recovering);
+        if self.correspondence(id).is_some() || !self.process().get(OVERFLOW).is_empty() {
+            self.shared.mail.post(self.types, Topic::Several(id), Type::Token(0));
+        }
         if self.identity().is_some() {
             self.correspond_with(id, Type::Boolean(target.is_some()));
         }
@@ -238,11 +241,10 @@ impl<'t> Transfer<'_, 't> {
             && process.get(OVERFLOW).is_empty()
             && me.is_some()
             && self.shared.mail.parent(id) == me;
-        if me == Some(id) || is_forgotten || joinable == Type::Boolean(false) {
-            self.fault(
-                Some(1),
-                if me == Some(id) { Problem::JoinsItself } else { Problem::CannotBeJoined },
-            )?;
+        let is_itself = me == Some(id) && self.shared.mail.is_single(id);
+        if is_itself || is_forgotten || joinable == Type::Boolean(false) {
+            let problem = if is_itself { Problem::JoinsItself } else { Problem::CannotBeJoined };
+            self.fault(Some(1), problem)?;
             return Ok((Type::ANY, Type::NEVER));
         }
         let crossing =
@@ -276,6 +278,10 @@ impl<'t> Transfer<'_, 't> {
             self.shared.mail.post(types, Topic::Stray(None), message);
             return Ok(());
         };
+        if me == Some(to) && !self.shared.mail.is_single(to) {
+            self.shared.mail.post(types, Topic::Stray(Some(to)), message);
+            return Ok(());
+        }
         if me == Some(to) && self.correspondence(to).is_none() {
             self.correspond_with(to, Type::EMPTY);
         }

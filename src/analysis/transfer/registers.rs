@@ -91,7 +91,10 @@ impl<'t> Transfer<'_, 't> {
 
     /// Notes that the value in hand has become part of the value at a location.
     pub(super) fn put_within(&mut self, container: Location<'t>, step: Type<'t>) {
-        self.state[slot::HAND] = Type::EMPTY;
+        let roots = std::mem::replace(&mut self.state[slot::HAND], Type::EMPTY).roots();
+        if roots != 0 {
+            self.state.note_escapes(roots, self.state.read(self.types, container));
+        }
         self.retarget(HAND, || {
             container.place().map_or(Fate::Lost, |place| Fate::Moved(place.then(step)))
         });

@@ -41,8 +41,14 @@ impl<'t> Transfer<'_, 't> {
             return Ok(());
         }
         let step = if key.is_constant() { key } else { Pointer::SOME_FIELD };
+        let fate = Fate::Destroyed(self.site.0);
         if key.is_constant() {
-            self.retarget_part(value.location, key, &Fate::Destroyed(self.site.0));
+            self.retarget_part(value.location, key, &fate);
+        } else if let Some(place) = value.location.place() {
+            let keys = self.record_now(value).fields().map(|it| it.0);
+            for listed in keys.filter(|&it| self.types.includes(key, it)) {
+                self.state.retarget(self.types, &place.clone().then(listed), false, &fate);
+            }
         }
         let (types, record, field) = (self.types, self.record_now(value), self.in_hand());
         let or_new = |old| match old {
@@ -68,7 +74,8 @@ impl<'t> Transfer<'_, 't> {
 
     /// The struct, the step and the field that `structat` or `structremove` finds.
     fn field(&mut self) -> Flow<(Value<'t>, Type<'t>, Type<'t>)> {
-        let (mut value, key) = (self.read(1)?, self.read_variant(2)?.ty);
+        let (mut value, Value { ty: key, raw: named_key, .. }) =
+            (self.read(1)?, self.read_variant(2)?);
         let (types, mut record) = (self.types, self.open_record(&mut value));
         let step = if key.is_constant() { key } else { Pointer::SOME_FIELD };
         let mut field = match key {
@@ -96,12 +103,12 @@ impl<'t> Transfer<'_, 't> {
             Type::Variable(id, Kinds::ALL) if record.listed(key).is_none() => {
                 let variant = self.variant_of(id, record);
                 if !key.is_constant() {
-                    self.may_throw();
+                    self.may_throw_for([named_key]);
                 }
                 self.variable(variant, Use::Part(step))
             }
             _ if field.kinds().intersects(Kinds::EMPTY) || !key.is_constant() => {
-                self.may_throw();
+                self.may_throw_for([named_key]);
                 types.of_kinds(field, Kinds::ANY)
             }
             _ => field,

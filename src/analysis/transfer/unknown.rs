@@ -5,6 +5,7 @@ use super::{Call, Cause, Ended, Ending, Flow, Matcher, Purpose, Transfer};
 use crate::analysis::cfg::{NodeId, slot};
 use crate::analysis::domain::{Address, Doubt, Fate, Use};
 use crate::isa::Kinds;
+use crate::stdlib;
 use crate::types::{Head, Parts, Signature, Type};
 
 /// What a call is taken to do.
@@ -28,7 +29,10 @@ impl<'t> Transfer<'_, 't> {
             self.shared.mail.open(types);
             return self.started(types.node(Head::Child, &[result]), target);
         }
-        let is_native = name.is_some_and(|name| self.env.program.is_native(name));
+        let program = self.env.program;
+        let is_input = name.is_some_and(|name| {
+            program.is_native(name) && stdlib::reads_input(&program.module.symbols[name])
+        });
         if can_write {
             let values =
                 call.arguments.slots.clone().map(|root| self.state[root]).chain([call.callee]);
@@ -54,8 +58,7 @@ impl<'t> Transfer<'_, 't> {
             self.events.lose(self.state.path);
             return Err(Ended);
         }
-        // What a native function gives comes from outside the program.
-        let result = if is_native { self.state.name(result, true) } else { result };
+        let result = if is_input { self.state.name(result, true) } else { result };
         self.state.put(slot::HAND, result);
         self.after_call(call, Ending::Return, None)
     }

@@ -50,7 +50,9 @@ impl<'t> Transfer<'_, 't> {
         let (items, rest) = items.split_at(items.len().min(limits::ITEMS));
         let rest = self.state.join_values(self.types, rest.iter().copied());
         let vector = self.types.vector(items, rest, Type::Integer(count.into()));
-        self.state.put(slot::HAND, self.state.bounded(self.types, vector));
+        self.state.put_bounded(self.types, slot::HAND, vector);
+        let roots = sources.iter().fold(0, |all, it| all | it.1.roots());
+        self.state.note_escapes(roots, self.in_hand());
         for (position, (address, _)) in (0..).zip(sources) {
             self.state.set(self.types, address, Type::EMPTY);
             self.retarget(address, || {
@@ -127,9 +129,11 @@ impl<'t> Transfer<'_, 't> {
         }
         let known = self.state.resolve(index);
         if possible & !limit != Orderings::NONE || known.interval().is_none_or(|it| it.low < 0) {
-            self.may_throw();
             if known.is_constant() {
+                self.may_throw();
                 self.state.assume(self.types, index, length, limit);
+            } else {
+                self.may_throw_for([index, length]);
             }
         }
         Ok(None)

@@ -124,7 +124,8 @@ fn with_probes(listing: &Listing, error: &Verdict) -> (Option<Executable>, Vec<u
 /// The register that a line moves a value from. The language requires it to be full, but the machine
 /// only passes its emptiness on, so the probe reads it to make the run fail there.
 fn moved_register(line: &str) -> Option<String> {
-    let moves = ["move", "vpush", "structinsert", "capturemove"].contains(&mnemonic(line));
+    let moves =
+        ["move", "vpush", "structinsert", "capturemove", "exception"].contains(&mnemonic(line));
     match line.split(' ').collect::<Vec<_>>()[..] {
         _ if !moves || line.ends_with(')') => None,
         [.., register, set @ ("local" | "static" | "global" | "parameters")] => {
