@@ -18,10 +18,10 @@ impl<'t> Types<'t> {
     #[inline]
     pub fn unfold(&self, ty: Type<'t>) -> Type<'t> {
         match ty.head() {
-            Some(Head::Folded(member)) => {
+            Some(Head::Folded(member)) => self.unfoldings.get_or(ty, || {
                 let family = ty.parts()[0];
                 self.tie(family.parts()[usize::from(member)], family)
-            }
+            }),
             _ => ty,
         }
     }
@@ -50,12 +50,7 @@ impl<'t> Types<'t> {
     }
 
     fn fold_with(&self, ty: Type<'t>, change: Option<Change<'t>>) -> Type<'t> {
-        if let Some(&folded) = self.folds.borrow().get(&(ty, change)) {
-            return folded;
-        }
-        let folded = self.fold_anew(ty, change);
-        self.folds.borrow_mut().insert((ty, change), folded);
-        folded
+        self.folds.get_or((ty, change), || self.fold_anew(ty, change))
     }
 
     fn fold_anew(&self, ty: Type<'t>, change: Option<Change<'t>>) -> Type<'t> {

@@ -1,7 +1,7 @@
 //! Makes compound types and names, each once.
 
 use std::cell::RefCell;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 
 use bumpalo::Bump;
 use hashbrown::HashTable;
@@ -21,8 +21,34 @@ pub struct Types<'t> {
     arena: &'t Bump,
     nodes: RefCell<HashTable<&'t Node<'t>>>,
     names: RefCell<HashTable<Name<'t>>>,
-    /// Folding is dear, and each path through a loop asks for the same.
-    pub(super) folds: RefCell<FxHashMap<(Type<'t>, Option<Change<'t>>), Type<'t>>>,
+    // Work on recursive types is dear, and each path through a loop asks for the same.
+    pub(super) folds: Memo<(Type<'t>, Option<Change<'t>>), Type<'t>>,
+    pub(super) unfoldings: Memo<Type<'t>, Type<'t>>,
+    pub(super) inclusions: Memo<(Type<'t>, Type<'t>), bool>,
+}
+
+/// The answers that a function has given.
+#[derive(Debug)]
+pub(super) struct Memo<K, V>(RefCell<FxHashMap<K, V>>);
+
+impl<K: Hash + Eq, V: Copy> Memo<K, V> {
+    fn new() -> Self {
+        Self(RefCell::default())
+    }
+
+    pub fn get(&self, key: &K) -> Option<V> {
+        self.0.borrow().get(key).copied()
+    }
+
+    pub fn insert(&self, key: K, value: V) -> V {
+        self.0.borrow_mut().insert(key, value);
+        value
+    }
+
+    /// `compute` may use this memo too.
+    pub fn get_or(&self, key: K, compute: impl FnOnce() -> V) -> V {
+        self.get(&key).unwrap_or_else(|| self.insert(key, compute()))
+    }
 }
 
 impl<'t> Types<'t> {
@@ -31,7 +57,9 @@ impl<'t> Types<'t> {
             arena,
             nodes: RefCell::default(),
             names: RefCell::default(),
-            folds: RefCell::default(),
+            folds: Memo::new(),
+            unfoldings: Memo::new(),
+            inclusions: Memo::new(),
         }
     }
 

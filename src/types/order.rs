@@ -55,11 +55,18 @@ impl<'t> Inclusion<'_, 't> {
         if self.assumed.contains(&(large, small)) {
             return true;
         }
+        if let Some(holds) = self.types.inclusions.get(&(large, small)) {
+            return holds;
+        }
         let known = self.assumed.len();
         self.assumed.push((large, small));
         let holds = self.holds(self.types.unfold(large), self.types.unfold(small));
         if !holds {
             self.assumed.truncate(known);
+        }
+        // A proof can rest on what an outer one assumes.
+        if !holds || known == 0 {
+            self.types.inclusions.insert((large, small), holds);
         }
         holds
     }

@@ -161,7 +161,11 @@ impl<'t> State<'t> {
         orderings: Orderings,
     ) -> bool {
         let (a, b) = (self.resolve(left), self.resolve(right));
-        let is_free = |value: Type<'t>, ty: Type<'t>| ty.is_constant() || self.is_free(value);
+        // Inputs such as lengths and what `stoi` reads have 32 bits, which their types do not say.
+        let is_free = |value: Type<'t>, ty: Type<'t>| match ty {
+            Type::Integer(bound) => bound.unsigned_abs() < i32::MAX.unsigned_abs().into(),
+            _ => ty.is_constant() || self.is_free(value),
+        };
         let mut is_real = is_free(left, a) && is_free(right, b);
         match a.interval().zip(b.interval()) {
             Some((a, b)) => {

@@ -201,7 +201,9 @@ impl<'t> State<'t> {
     /// targets have been forgotten on the way can still be written through.
     #[inline]
     pub fn note_escapes(&mut self, before: u64, after: Type<'t>) {
-        self.escaped |= before & !after.roots();
+        // Of many pointers in one value, the targets are forgotten as soon as they are joined.
+        let are_few = before == 0 || after.roots().count_ones() as usize <= limits::VARIANTS / 2;
+        self.escaped |= if are_few { before & !after.roots() } else { before | after.roots() };
     }
 
     /// Like [`Self::put`], for a value that can be past the limits on the size of a type.

@@ -17,9 +17,6 @@ use crate::semantics::{self, Arithmetic, Number, index};
 use crate::symbol::Symbol;
 use crate::types::{Head, Interval, Name, Type};
 
-/// The kernel reads an integer of 32 bits from a string.
-const STOI_RESULTS: Interval = Interval::new(i32::MIN as i64, i32::MAX as i64);
-
 /// What the values of an instruction's operands say.
 #[derive(Clone, Copy)]
 struct Folded<'t> {
@@ -201,7 +198,10 @@ impl<'t> Transfer<'_, 't> {
             // What is read from a free string is a free number, but only the first time.
             (Op::Stoi, _) => {
                 let is_free = self.state.use_up_freedom(values[1].raw);
-                Folded { result: self.state.name(STOI_RESULTS.into(), is_free), can_throw: true }
+                Folded {
+                    result: self.state.name(Type::Any(Kinds::INTEGER), is_free),
+                    can_throw: true,
+                }
             }
 
             (Op::Text, [_, Text(it) | String(it), ..]) => Folded::to(Text(it)),
