@@ -47,6 +47,8 @@ pub const ROUNDS: u32 = 96;
 pub const SIGNATURE_ROUNDS: u32 = 5;
 /// Instructions of a function that is looked into, when a signature is inferred, to see what it tests.
 pub const PREDICATE_SIZE: usize = 48;
+/// Compound types that can be made or compared for the price of one step.
+pub const COMPOUNDS_PER_STEP: u64 = 8;
 /// Blocks entered within one another, and handlers of one `enter`.
 pub const SCOPES: usize = 128;
 /// Instructions that a lint looks ahead from the one that it is about.

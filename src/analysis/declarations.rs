@@ -41,7 +41,7 @@ pub fn read<'t>(
         match program.arity(name).filter(|&arity| usize::from(arity) != count) {
             Some(arity) => {
                 let message = format!(
-                    "`{}` takes {arity}, but this declares {count} parameters",
+                    "`{}` has an arity of {arity}, but this declares one of {count}",
                     &module.symbols[name]
                 );
                 findings.push(

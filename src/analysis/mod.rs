@@ -72,7 +72,7 @@ pub fn analyse(
     depth: Depth,
     findings: &mut Vec<Finding>,
 ) -> Descriptions {
-    if depth == Depth::None || module.bodies().is_empty() {
+    if depth == Depth::None || module.bodies().is_empty() && module.annotations.is_empty() {
         return Descriptions::default();
     }
     let program = Graphs::new(Program::new(module, world));

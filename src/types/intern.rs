@@ -1,6 +1,6 @@
 //! Makes compound types and names, each once.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::hash::{BuildHasher, Hash};
 
 use bumpalo::Bump;
@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use super::fold::Change;
 use super::{Contents, Head, Name, Node, Target, Type, root_bit};
 use crate::isa::Kinds;
+use crate::limits;
 
 /// The parts of a type that is being built.
 pub type Parts<'t> = SmallVec<[Type<'t>; 12]>;
@@ -25,6 +26,8 @@ pub struct Types<'t> {
     pub(super) folds: Memo<(Type<'t>, Option<Change<'t>>), Type<'t>>,
     pub(super) unfoldings: Memo<Type<'t>, Type<'t>>,
     pub(super) inclusions: Memo<(Type<'t>, Type<'t>), bool>,
+    /// How many compounds have been made or compared, and not yet paid for.
+    work: Cell<u64>,
 }
 
 /// The answers that a function has given.
@@ -60,7 +63,19 @@ impl<'t> Types<'t> {
             folds: Memo::new(),
             unfoldings: Memo::new(),
             inclusions: Memo::new(),
+            work: Cell::new(0),
         }
+    }
+
+    #[inline]
+    pub(super) fn count_work(&self) {
+        self.work.update(|work| work + 1);
+    }
+
+    /// The work on large types since this was last asked, in steps of the analysis.
+    #[inline]
+    pub fn take_work(&self) -> u64 {
+        self.work.take() / limits::COMPOUNDS_PER_STEP
     }
 
     /// Copies something to where it lives as long as the types do.
@@ -85,6 +100,7 @@ impl<'t> Types<'t> {
 
     /// The compound with these parts, which must be in the order that its head requires.
     pub fn node(&self, head: Head, parts: &[Type<'t>]) -> Type<'t> {
+        self.count_work();
         let hash = FxBuildHasher.hash_one((head, parts));
         let mut nodes = self.nodes.borrow_mut();
         let is_same =

@@ -52,6 +52,7 @@ impl<'t> Inclusion<'_, 't> {
     }
 
     fn unfolded(&mut self, large: Type<'t>, small: Type<'t>) -> bool {
+        self.types.count_work();
         if self.assumed.contains(&(large, small)) {
             return true;
         }
@@ -72,6 +73,7 @@ impl<'t> Inclusion<'_, 't> {
     }
 
     fn compounds(&mut self, large: Type<'t>, small: Type<'t>) -> bool {
+        self.types.count_work();
         if let (Some(a), Some(b)) = (large.record(), small.record()) {
             let fields = a.zip(b).map(|(_, large, small)| (large, small));
             return a.head == b.head && self.all(fields.chain([(a.rest, b.rest)]));

@@ -56,7 +56,7 @@ fn a_mistake_is_reported_once_where_it_stands() {
 #[test]
 fn every_function_of_the_standard_library_has_a_valid_declaration() {
     for module in stdlib::MODULES {
-        let text = format!("{}\n{CLEAN}", module.source);
+        let text = module.source.to_owned();
         let invalid = |text: &str| {
             let findings = Project::of(text).findings("");
             findings.iter().filter(|finding| finding.ends_with("invalid-declaration")).count()

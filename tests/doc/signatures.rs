@@ -118,8 +118,7 @@ fn data_that_is_walked_or_built_has_a_recursive_type() {
 }
 
 /// Functions of the samples whose inferred parameters ask for more than their callers pass.
-const TOO_NARROW: [&str; 5] =
-    ["field_is_less/2", "force/1", "Json::write/1", "Option::with_default/2", "step/3"];
+const TOO_NARROW: [&str; 3] = ["field_is_less/2", "force/1", "Json::write/1"];
 
 /// The source with its inferred types in place of any that it declares for its functions.
 fn with_declarations(text: &str, listing: &Listing) -> String {

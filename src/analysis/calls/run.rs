@@ -156,7 +156,10 @@ impl<'a, 't> Solver<'a, 't> {
                         && run.worklist.lets_pass(from, to)
                     {
                         self.execute(run, to, state, Answers::default());
-                    } else if run.steps.spend(state.slots.len() as u64 / 16) {
+                    } else if run
+                        .steps
+                        .spend(state.slots.len() as u64 / 16 + self.types.take_work())
+                    {
                         run.worklist.push(&states, from, to, state);
                     } else {
                         run.cut_short_at = Some(to);

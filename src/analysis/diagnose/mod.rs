@@ -217,7 +217,7 @@ fn shortfalls(solver: &mut Solver<'_, '_>) -> Vec<Judged> {
             ),
             Limit::Contexts => (
                 format!("this call is not checked: `{name}` is called in too many different ways"),
-                "declare its type with `; viua: spec`",
+                "pass it fewer different shapes, or split it",
             ),
             Limit::Cells => (
                 format!("this call is not checked: `{name}` is given too many pointers"),

@@ -128,13 +128,16 @@ impl<'t> Transfer<'_, 't> {
 
     /// The variable for an unknown struct, given what is known of its tag by now.
     fn variant_of(&mut self, id: u32, record: Record<'t>) -> u32 {
-        let tag = record.fields().find_map(|(key, field)| match self.state.resolve(field) {
-            _ if !matches!(field, Type::Symbolic { .. }) => None,
-            tag @ Type::Atom(_) => Some(Use::Variant { key, tag: Some(tag) }),
-            other => (other.head() == Some(Head::Except(Kinds::ATOM)))
-                .then_some(Use::Variant { key, tag: None }),
-        });
-        tag.map_or(id, |variant| self.shared.variables.take(id, variant, None))
+        let named = record.fields().filter(|it| matches!(it.1, Type::Symbolic { .. }));
+        let mut tags = named.map(|(key, field)| (key, self.state.resolve(field)));
+        let is_tag = |ty: Type<'t>| {
+            matches!(ty, Type::Atom(_)) || ty.head() == Some(Head::Except(Kinds::ATOM))
+        };
+        let Some((key, tag)) = tags.find(|it| is_tag(it.1)) else { return id };
+        let mut variant = |tag| self.shared.variables.take(id, Use::Variant { key, tag }, None);
+        // The tags that have been ruled out are variants too, even if nothing is asked of them.
+        tag.parts().iter().for_each(|&other| _ = variant(Some(other)));
+        variant(Some(tag).filter(|tag| tag.is_constant()))
     }
 
     /// `structremove`

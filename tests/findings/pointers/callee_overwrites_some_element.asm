@@ -1,0 +1,33 @@
+; viua: allow-file(unused-register)
+.function: f/1
+    allocate_registers %12 local
+    move %1 local %0 parameters
+    structinsert *1 local (atom %11 local 'a') local (integer %10 local 5) local
+    return
+.end
+.function: main/1
+    allocate_registers %12 local
+    move %1 local %0 parameters
+    vlen %1 local %1 local
+    idec %1 local
+    vector %2 local
+    struct %3 local
+    structinsert %3 local (atom %11 local 'a') local (integer %10 local 1) local
+    vpush %2 local %3 local
+    struct %3 local
+    structinsert %3 local (atom %11 local 'a') local (integer %10 local 1) local
+    vpush %2 local %3 local
+    struct %3 local
+    structinsert %3 local (atom %11 local 'a') local (integer %10 local 1) local
+    vpush %2 local %3 local
+    struct %3 local
+    structinsert %3 local (atom %11 local 'a') local (integer %10 local 1) local
+    vpush %2 local %3 local
+    vat %4 local %2 local %1 local
+    structat %5 local *4 local (atom %11 local 'a') local
+    frame ^[(copy %0 arguments %4 local)]
+    call void f/1
+    print *5 local ; warning[expired-pointer]
+    izero %0 local
+    return
+.end
