@@ -25,6 +25,8 @@ mod engine;
 mod events;
 mod fault;
 mod lints;
+#[cfg(test)]
+mod monotonicity;
 mod passes;
 mod program;
 mod roots;

@@ -16,7 +16,7 @@ mod intern;
 mod interval;
 mod join;
 #[cfg(test)]
-mod laws;
+pub(crate) mod laws;
 mod notation;
 mod order;
 mod parse;
