@@ -49,6 +49,10 @@ pub const SIGNATURE_ROUNDS: u32 = 5;
 pub const PREDICATE_SIZE: usize = 48;
 /// Compound types that can be made or compared for the price of one step.
 pub const COMPOUNDS_PER_STEP: u64 = 8;
+/// How many types a pointer's view may be made of, if it holds other views.
+pub const NESTED_VIEW_WEIGHT: u32 = 64;
+/// Paths that are kept apart at one instruction if they differ only in the processes that they know.
+pub const RELATED_PARTITIONS: usize = 6;
 /// Blocks entered within one another, and handlers of one `enter`.
 pub const SCOPES: usize = 128;
 /// Instructions that a lint looks ahead from the one that it is about.

@@ -38,6 +38,8 @@ pub enum Likeness {
     Same,
     /// Only numbers, texts and lengths.
     Alike,
+    /// Also which other processes there are.
+    Related,
     /// Which registers are filled, or with which variants.
     Different,
     /// They must not be joined.
@@ -71,6 +73,7 @@ pub fn partition_for<'a, L: Lattice<State: 'a>>(
     let is_merged = match likeness {
         Likeness::Same => true,
         Likeness::Alike => count >= distinct_paths,
+        Likeness::Related => count >= limits::RELATED_PARTITIONS,
         Likeness::Different => count >= limits::PARTITIONS,
         Likeness::Incompatible => false,
     };

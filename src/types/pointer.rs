@@ -3,8 +3,9 @@
 //! A step is a type. A constant atom leads to that field, and a constant integer to that element or
 //! closure register. Any other step is *weak*: it leads to one of several places.
 
-use super::{Head, Node, Parts, Type, Types};
+use super::{Contents, Head, Node, Parts, Type, Types};
 use crate::isa::Kinds;
+use crate::limits;
 
 /// Where a pointer leads. The numbers mean nothing to this module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,8 +56,13 @@ impl<'t> Type<'t> {
 
 impl<'t> Types<'t> {
     pub fn pointer(&self, target: Target, path: &[Type<'t>], view: Type<'t>) -> Type<'t> {
+        // A value that points into itself would double with each view of it. The place says enough.
+        let contents = view.contents();
+        let is_runaway = matches!(target, Target::Root(_))
+            && contents.has(Contents::VIEW)
+            && contents.weight > limits::NESTED_VIEW_WEIGHT;
         let mut parts = Parts::new();
-        parts.push(view);
+        parts.push(if is_runaway { Type::NEVER } else { view });
         parts.extend_from_slice(path);
         self.node(Head::Pointer(target), &parts)
     }

@@ -20,7 +20,9 @@ impl<'t> State<'t> {
 
     /// The slots in `records` hold the machine's own records, in which every length matters.
     pub fn likeness(&self, other: &Self, records: std::ops::Range<u32>) -> Likeness {
-        if self.path.is_recovering != other.path.is_recovering {
+        // A path that has no other process must never be sent the messages of one that has.
+        let class = |state: &Self| (state.path.is_recovering, is_solitary(state[slot::PROCESS]));
+        if class(self) != class(other) {
             return Likeness::Incompatible;
         }
         if self.cells.len() != other.cells.len() || self.registers != other.registers {
@@ -31,14 +33,25 @@ impl<'t> State<'t> {
             if a != b || a.contents().symbols != 0 {
                 let shapes =
                     Shapes { ours: self, theirs: other, minds_lengths: records.contains(&slot) };
-                if !shapes.are_alike(a, b, SHAPE_DEPTH) {
-                    return Likeness::Different;
-                }
-                likeness = if a == b { likeness } else { Likeness::Alike };
+                likeness = likeness.max(match slot {
+                    _ if shapes.are_alike(a, b, SHAPE_DEPTH) => {
+                        if a == b {
+                            Likeness::Same
+                        } else {
+                            Likeness::Alike
+                        }
+                    }
+                    slot::PROCESS => Likeness::Related,
+                    _ => return Likeness::Different,
+                });
             }
         }
         let facts = self.facts.iter().zip(&other.facts);
-        if facts.filter(|(a, b)| a != b).count() > 1 { Likeness::Alike } else { likeness }
+        if facts.filter(|(a, b)| a != b).count() > 1 {
+            likeness.max(Likeness::Alike)
+        } else {
+            likeness
+        }
     }
 
     /// Makes this state cover another, and says whether that changed it.
@@ -140,6 +153,11 @@ impl<'t> State<'t> {
             _ => variant,
         }))
     }
+}
+
+/// Whether a process's record holds nothing but its identity.
+fn is_solitary(process: Type<'_>) -> bool {
+    process.record().is_some_and(|it| it.fields().len() == 1)
 }
 
 fn joins_exactly<'t>(a: Type<'t>, b: Type<'t>, joined: Type<'t>) -> bool {
