@@ -141,6 +141,7 @@ pub fn assign<'a, 't>(solver: &'a Solver<'_, 't>, reaches: &Reaches) -> Vec<Blam
                 certainty.is_guess(),
                 is_recovering,
                 fault.is_handled,
+                fault.problem.is_lint(),
             )) {
                 let blamed = Blamed::in_place(solver, id, fault);
                 by_site.entry((blamed.site, fault.operand)).or_default().push(blamed);
@@ -173,7 +174,7 @@ fn to_suppliers<'a, 't>(
     solver: &Solver<'_, 't>,
     reaches: &Reaches,
     fault: Blamed<'a, 't>,
-    seen: &mut FxHashSet<(ActivationId, u16)>,
+    seen: &mut FxHashSet<(ActivationId, u16, [bool; 3])>,
 ) -> Vec<Blamed<'a, 't>> {
     let is_about_type = matches!(
         fault.fault.problem,
@@ -204,7 +205,10 @@ fn to_suppliers<'a, 't>(
                 if !reach.is_root && calls().all(is_plain_call) =>
             {
                 let argument = Some((slot, is_part || blamed.argument.is_some_and(|it| it.1)));
-                if seen.insert((blamed.activation, slot)) {
+                // A way that weighs less must not hide one that weighs more.
+                let Path { certainty, is_recovering, .. } = blamed.path;
+                let weight = [certainty.is_guess(), is_recovering, blamed.is_handled];
+                if seen.insert((blamed.activation, slot, weight)) {
                     pending
                         .extend(calls().map(|&way| blamed.lifted(solver, reaches, way, argument)));
                 }

@@ -10,7 +10,7 @@ use crate::analysis::fault::Problem;
 use crate::ir::{Access, Register, Set};
 use crate::isa::Kinds;
 use crate::limits;
-use crate::types::{Contents, Head, Pointer, Target, Type};
+use crate::types::{Contents, Head, Pointer, Target, Type, root_bit};
 
 const HAND: Address = Address::Root(slot::HAND);
 
@@ -18,7 +18,9 @@ impl<'t> Transfer<'_, 't> {
     /// Stores a new value in the instruction's target, unless that is `void`.
     #[inline]
     pub(super) fn write(&mut self, value: Type<'t>) -> Flow<()> {
-        if let Some(root) = self.plain_local(0).filter(|&root| self.is_plain(root)) {
+        // The new value can be a pointer into the one that it replaces.
+        let is_plain = |&root: &u32| self.is_plain(root) && value.roots() & root_bit(root) == 0;
+        if let Some(root) = self.plain_local(0).filter(is_plain) {
             self.state.put(root, value);
             return Ok(());
         }
