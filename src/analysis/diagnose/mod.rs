@@ -91,9 +91,12 @@ pub fn judge(solver: &mut Solver<'_, '_>, roots: &[Root], sources: &Sources) -> 
         return judged;
     }
     let reaches = Reaches::new(solver, roots);
-    let mut verdicts: Vec<_> = blame::assign(solver, &reaches)
+    let blamed = blame::assign(solver, &reaches);
+    let lints = blamed.iter().filter(|it| it.fault.problem.is_lint() && !it.path.is_recovering);
+    let linted: FxHashSet<_> = lints.map(|it| it.fails_at).collect();
+    let mut verdicts: Vec<_> = blamed
         .into_iter()
-        .filter_map(|it| Some((verdict(solver, &reaches, &it)?, it)))
+        .filter_map(|it| Some((verdict(solver, &reaches, &linted, &it)?, it)))
         .collect();
 
     // A fault after another is one only if that is, and a wait can be in vain because of either.
@@ -129,7 +132,13 @@ pub fn judge(solver: &mut Solver<'_, '_>, roots: &[Root], sources: &Sources) -> 
     judged
 }
 
-fn verdict(solver: &Solver<'_, '_>, reaches: &Reaches, blamed: &Blamed<'_, '_>) -> Option<Verdict> {
+/// A state gets past each site in `linted`, though the coverage does not say so.
+fn verdict(
+    solver: &Solver<'_, '_>,
+    reaches: &Reaches,
+    linted: &FxHashSet<Site>,
+    blamed: &Blamed<'_, '_>,
+) -> Option<Verdict> {
     let (problem, path, reach) =
         (&blamed.fault.problem, blamed.path, reaches.of(blamed.activation));
     if problem.is_lint() {
@@ -142,7 +151,7 @@ fn verdict(solver: &Solver<'_, '_>, reaches: &Reaches, blamed: &Blamed<'_, '_>) 
             .then_some(Verdict::Handled);
     }
     let coverage = &solver.shared.coverage;
-    let is_never_passed = |site| !coverage.is_passed_by_like(site, path);
+    let is_never_passed = |site| !coverage.is_passed_by_like(site, path) && !linted.contains(&site);
     let always_fails = is_never_passed(blamed.fails_at)
         || path.certainty == Certainty::Always && reach.doomed.has(tag)
         || blamed.is_inevitable && is_never_passed(blamed.site);

@@ -293,7 +293,7 @@ impl<'a, 't> Transfer<'a, 't> {
         let is_handled = self.handled_tags().has(tag);
         // The kernel moves emptiness on, and fails only where that is read.
         let is_moved = |at: usize| {
-            self.instruction.op == Op::Move
+            matches!(self.instruction.op, Op::Move | Op::Capturemove)
                 || self.instruction.row().params[at].role == isa::Role::Store
         };
         let is_silent = matches!(problem, Problem::Empty { .. }) && operand.is_some_and(is_moved);

@@ -386,6 +386,13 @@ impl<'t> Transfer<'_, 't> {
         let (types, Some(watchdogs)) = (self.types, self.process().listed(WATCHDOG)) else {
             return Ok(cause);
         };
+        // What follows from a mistake that is only possible proves nothing of the watchdog.
+        let is_mistake = cause == Cause::Fault
+            && self
+                .in_hand()
+                .exception()
+                .is_some_and(|it| it.0 == types.atom(Tag::Exception.name()));
+        let is_in_doubt = is_mistake && self.state.path.certainty.is_guess();
         let function = Type::Function(self.env.program.module[self.env.cfg.function].name);
         let fields = [
             ("function", function),
@@ -402,6 +409,7 @@ impl<'t> Transfer<'_, 't> {
                 if watchdogs.is_union() {
                     this.take_step(false, Doubt::Variant);
                 }
+                this.state.path.is_recovering |= is_in_doubt;
                 this.set_process_field(WATCHDOG, Type::EMPTY);
                 this.state.put(slot::HAND, types.with_field(call, Type::Integer(0), message));
                 let (callee, arguments) = this.take_up();

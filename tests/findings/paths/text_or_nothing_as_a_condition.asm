@@ -6,7 +6,7 @@
     if %1 local +1 test
     text %2 local "given"
     .mark: test
-    if %2 local +1 done ; error[empty-register] warning[useless-branch]
+    if %2 local +1 done ; warning[empty-register] warning[useless-branch]
     print %1 local
     .mark: done
     izero %0 local
