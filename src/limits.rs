@@ -1,7 +1,8 @@
-//! Every limit of the analyser. `spec/types.md` lists them for users.
+//! Every limit of the analyser. `spec/types.md` lists those that users can meet.
 //!
 //! Past a limit the analyser knows less, so a fault can go from proved to possible, or out of sight
-//! behind an `any`. No limit ever makes an error.
+//! behind an `any`. It can also take a branch that no run does, and code there which fails for
+//! every value that gets to it is an error.
 
 /// Variants of a union, and members of a recursive type. More are merged by keys, then by kind.
 pub const VARIANTS: usize = 32;

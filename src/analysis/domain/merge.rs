@@ -20,7 +20,7 @@ impl<'t> State<'t> {
 
     /// The slots in `records` hold the machine's own records, in which every length matters.
     pub fn likeness(&self, other: &Self, records: std::ops::Range<u32>) -> Likeness {
-        // A path that has no other process must never be sent the messages of one that has.
+        // Joined with a path that knows other processes, a solitary one would get their messages.
         let class = |state: &Self| (state.path.is_recovering, is_solitary(state[slot::PROCESS]));
         if class(self) != class(other) {
             return Likeness::Incompatible;
