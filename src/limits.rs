@@ -35,8 +35,8 @@ pub const PEERS: usize = 16;
 pub const ORDERED_MESSAGES: i64 = 24;
 /// Processes that one `process` instruction starts and that are told apart by their arguments.
 pub const PROCESSES_PER_SITE: usize = 8;
-/// Times that the program is gone through while what its processes send is still growing.
-pub const MESSAGE_ROUNDS: usize = 200;
+/// Times that a call is gone through while what its processes send is still growing.
+pub const MESSAGE_ROUNDS: u32 = 200;
 
 /// Paths that are kept apart at one instruction, and ways out of one call.
 pub const PARTITIONS: usize = 24;
@@ -73,18 +73,18 @@ pub struct Precision {
     pub distinct_paths: usize,
     /// Rounds of a loop that are followed one by one although a branch in them is undecided.
     pub undecided_rounds: u32,
-    /// Contexts that one call can make and that keep what is known of unknown arguments.
-    pub symbolic_contexts: u8,
+    /// Exact contexts that one call can make with unknown arguments, or in an undecided recursion.
+    pub undecided_contexts: u8,
 }
 
 impl Precision {
     /// What every program gets.
-    pub const USUAL: Self = Self { distinct_paths: 1, undecided_rounds: 3, symbolic_contexts: 2 };
+    pub const USUAL: Self = Self { distinct_paths: 1, undecided_rounds: 3, undecided_contexts: 2 };
     /// What a program gets in a second pass if the first left a fault undecided.
     pub const CAREFUL: Self =
-        Self { distinct_paths: 12, undecided_rounds: 16, symbolic_contexts: 12 };
+        Self { distinct_paths: 12, undecided_rounds: 16, undecided_contexts: 12 };
     /// What is enough where only types are wanted.
-    pub const TYPES: Self = Self { distinct_paths: 1, undecided_rounds: 0, symbolic_contexts: 32 };
+    pub const TYPES: Self = Self { distinct_paths: 1, undecided_rounds: 0, undecided_contexts: 32 };
 }
 
 /// An amount of work that belongs to one function.

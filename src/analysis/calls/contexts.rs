@@ -28,8 +28,9 @@ pub(super) struct Charge {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Sort {
     Exact,
-    /// Exact, with something known of unknown values. Such contexts are many and alike.
-    Symbolic,
+    /// Exact, but with unknown values, or in a round of a recursion that rests on a guess. Such
+    /// contexts are many and alike.
+    Undecided,
     General,
 }
 
@@ -38,8 +39,10 @@ pub(super) struct Contexts<'t> {
     precision: Precision,
     /// By function: its size, and what is left for its exact and for its general contexts.
     budgets: Vec<(u64, [Budget; 2])>,
-    /// By call site: 0 if it has made no context, and otherwise one more than its symbolic ones.
+    /// By call site: 0 if it has made no context, and otherwise one more than its undecided ones.
     sites: Vec<u8>,
+    /// By function: how many of its activations are being run, one within another.
+    running: Vec<u32>,
     pub charges: FxHashMap<ActivationId, Charge>,
     /// The state in which a callee starts, kept for its storage.
     pub scratch: State<'t>,
@@ -61,6 +64,7 @@ impl<'t> Contexts<'t> {
             precision,
             budgets: sizes.map(|size| (size as u64, [Budget::for_contexts(size); 2])).collect(),
             sites: vec![0; program.site_count()],
+            running: vec![0; program.module.bodies().len()],
             charges: FxHashMap::default(),
             scratch: State::default(),
         }
@@ -95,12 +99,24 @@ impl<'t> Contexts<'t> {
         if let Some(Charge { function, site, sort }) = self.charges.remove(&id) {
             let (size, budgets) = &mut self.budgets[function.index()];
             budgets[usize::from(sort == Sort::General)].refund(*size);
-            self.sites[site.0 as usize] -= u8::from(sort == Sort::Symbolic);
+            self.sites[site.0 as usize] -= u8::from(sort == Sort::Undecided);
         }
     }
 
     pub fn clear(&mut self) {
         self.table.clear();
+    }
+
+    pub fn enter(&mut self, function: BodyId) {
+        self.running[function.index()] += 1;
+    }
+
+    pub fn leave(&mut self, function: BodyId) {
+        self.running[function.index()] -= 1;
+    }
+
+    pub fn is_running(&self, function: BodyId) -> bool {
+        self.running[function.index()] > 0
     }
 
     /// Pays for a new context of a function that a site calls, if there is enough left.
@@ -111,9 +127,9 @@ impl<'t> Contexts<'t> {
             *made = 1;
             budgets.iter_mut().for_each(Budget::add_caller);
         }
-        let is_allowed = sort != Sort::Symbolic || *made <= self.precision.symbolic_contexts;
+        let is_allowed = sort != Sort::Undecided || *made <= self.precision.undecided_contexts;
         let is_paid = is_allowed && budgets[usize::from(sort == Sort::General)].spend(*size);
-        *made += u8::from(is_paid && sort == Sort::Symbolic);
+        *made += u8::from(is_paid && sort == Sort::Undecided);
         is_paid.then_some(Charge { function, site, sort })
     }
 }

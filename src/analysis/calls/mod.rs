@@ -8,6 +8,7 @@
 //! Activations that call each other go on a worklist until their exits stop growing.
 
 mod contexts;
+mod messages;
 mod run;
 
 use std::collections::BTreeSet;
@@ -47,6 +48,10 @@ pub struct Activation<'t> {
     is_open: bool,
     /// What it has read of other processes, and in which version.
     reads: Vec<(Topic, u32)>,
+    /// How often it has been run again because of messages.
+    message_rounds: u32,
+    /// What [`Mail::corrections`](super::domain::Mail::corrections) was when its last round began.
+    corrections: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -124,7 +129,7 @@ pub struct Solver<'a, 't> {
     users: FxHashMap<ActivationId, (u32, FxHashSet<ActivationId>)>,
     /// The open activations that have used exits which have grown since.
     outdated: BTreeSet<ActivationId>,
-    /// The activations that deal with other processes, and are up to date.
+    /// The activations that deal with other processes and have not been dropped, oldest first.
     talkers: Vec<ActivationId>,
 }
 
@@ -153,27 +158,14 @@ impl<'a, 't> Solver<'a, 't> {
         }
     }
 
-    /// Analyses a function from a state, with all that it calls and all the processes that it starts.
-    pub fn solve(&mut self, context: Context, state: &State<'t>) -> ActivationId {
-        for _ in 0..limits::MESSAGE_ROUNDS {
-            let id = self.solve_once(context, state);
-            if !self.drop_misinformed() {
-                self.talkers.clear();
-                return id;
-            }
-        }
-        let (function, limit) = (context.function, Limit::MessageRounds);
-        self.shortfalls.push(Shortfall { site: self.program.site(function, 0), function, limit });
-        self.solve_once(context, state)
-    }
-
     /// Forgets every activation, so that a function can be analysed afresh.
     pub fn forget(&mut self) {
         self.activations.clear();
         self.contexts.clear();
     }
 
-    fn solve_once(&mut self, context: Context, state: &State<'t>) -> ActivationId {
+    /// Analyses a function from a state, with all that it calls and all the processes that it starts.
+    pub fn solve(&mut self, context: Context, state: &State<'t>) -> ActivationId {
         if let Some(known) = self.contexts.find(&self.activations, context, state) {
             return known;
         }
@@ -206,11 +198,13 @@ impl<'a, 't> Solver<'a, 't> {
                                 Task::Run(self.start(member)),
                             ]);
                         }
+                        None if self.must_hear_again(id) => stack.push(Task::Run(self.start(id))),
                         None => self.close(id),
                     }
                 }
             }
         }
+        self.talkers.clear();
         root
     }
 
@@ -247,6 +241,8 @@ impl<'a, 't> Solver<'a, 't> {
             is_cut_short: false,
             is_open: true,
             reads: Vec::new(),
+            message_rounds: 0,
+            corrections: self.shared.mail.corrections,
         });
         self.contexts.insert(&self.activations, id);
         self.open.push(id);
@@ -291,40 +287,5 @@ impl<'a, 't> Solver<'a, 't> {
             *growths += 1;
             self.outdated.extend(users.drain());
         }
-    }
-
-    /// Drops the activations that have read something of another process which has grown since,
-    /// with their callers. Says whether there were any.
-    fn drop_misinformed(&mut self) -> bool {
-        let (mail, activations) = (&self.shared.mail, &mut self.activations);
-        let is_misinformed = |id: &ActivationId| {
-            activations[*id as usize]
-                .reads
-                .iter()
-                .any(|&(topic, version)| mail.version(topic) != version)
-        };
-        let mut pending: Vec<_> = self.talkers.iter().copied().filter(is_misinformed).collect();
-        if pending.is_empty() {
-            return false;
-        }
-        let mut callers: FxHashMap<ActivationId, Vec<ActivationId>> = FxHashMap::default();
-        for &caller in &self.talkers {
-            activations[caller as usize]
-                .calls
-                .iter()
-                .for_each(|it| callers.entry(it.callee).or_default().push(caller));
-        }
-        let mut dropped = FxHashSet::default();
-        while let Some(id) = pending.pop() {
-            if dropped.insert(id) {
-                pending.extend(callers.get(&id).into_iter().flatten());
-                self.contexts.remove(activations, id);
-                let activation = &mut activations[id as usize];
-                (activation.exits, activation.calls, activation.events) = <_>::default();
-            }
-        }
-        self.talkers.retain(|id| !dropped.contains(id));
-        self.states.retain(|(id, ..)| !dropped.contains(id));
-        true
     }
 }

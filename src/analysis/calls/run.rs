@@ -117,6 +117,7 @@ impl<'a, 't> Solver<'a, 't> {
             });
         }
         self.states.retain(|(known, ..)| *known != id);
+        self.contexts.enter(context.function);
         let mut run = Box::new(Run {
             id,
             oldest: id,
@@ -169,6 +170,7 @@ impl<'a, 't> Solver<'a, 't> {
                     run.worklist.note_fork();
                     self.execute(run, node, state, answers);
                 }
+                Some(Edge::Undecided) => run.worklist.note_fork(),
                 Some(Edge::Call { call, state }) => {
                     if let Some(callee) = self.call(run, call, state) {
                         return Some(callee);
@@ -278,9 +280,13 @@ impl<'a, 't> Solver<'a, 't> {
         let mut link = state.hand_over(self.types, handover, &mut entry).ok_or(Limit::Cells)?;
         let site = run.cfg.site(self.program, call.crossing.node);
         let mut found = Err(Limit::Contexts);
-        for sort in
-            [if entry.facts.is_empty() { Sort::Exact } else { Sort::Symbolic }, Sort::General]
-        {
+        // Like a loop's, a recursion's rounds are worth following one by one while they are decided.
+        let (certainty, is_recursive) =
+            (call.crossing.path.certainty, self.contexts.is_running(context.function));
+        let is_decided = entry.facts.is_empty() && !(is_recursive && certainty.is_guess());
+        // A walk over unknown data would otherwise bring back every shape that the data could have.
+        link.shares_refinements = !is_recursive || certainty == Certainty::Always;
+        for sort in [if is_decided { Sort::Exact } else { Sort::Undecided }, Sort::General] {
             if sort == Sort::General {
                 entry.generalise(self.types, &mut link);
             }
@@ -353,6 +359,7 @@ impl<'a, 't> Solver<'a, 't> {
 
     pub(super) fn finish(&mut self, run: Box<Run<'a, 't>>) {
         let Run { id, cfg, context, events, exits, calls, first_read, cut_short_at, .. } = *run;
+        self.contexts.leave(context.function);
         if let Some(node) = cut_short_at {
             let (site, function) = (cfg.site(self.program, node), context.function);
             self.shortfalls.push(Shortfall { site, function, limit: Limit::Steps });

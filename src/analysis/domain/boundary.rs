@@ -48,8 +48,8 @@ pub struct Link<'t> {
     watched: SmallVec<[Pointer<'t>; 2]>,
     /// The caller's symbolic value for each of the callee's first ones.
     symbols: SmallVec<[u8; 8]>,
-    /// Whether the callee knows less of the cells than the caller does.
-    is_generalised: bool,
+    /// Whether the caller is to learn what the callee's tests say of the cells.
+    pub shares_refinements: bool,
 }
 
 /// A place of the caller's that the callee has as a cell.
@@ -169,7 +169,7 @@ impl<'t> State<'t> {
         entry.cells.clear();
         entry.facts.clear();
         let (regions, watched, symbols) = <_>::default();
-        let mut link = Link { handover, regions, watched, symbols, is_generalised: false };
+        let mut link = Link { handover, regions, watched, symbols, shares_refinements: true };
         if self.targets == 0 && self.facts.is_empty() && link.handover.closure.is_none() {
             return Some(link);
         }
@@ -376,7 +376,7 @@ impl<'t> State<'t> {
                 _ => general(*value),
             };
         }
-        link.is_generalised = true;
+        link.shares_refinements = false;
     }
 
     /// Goes on after a call that started in `entry` and ended in `exit`. The result or the exception
@@ -423,7 +423,7 @@ impl<'t> State<'t> {
         }
         for ((cell, region), (&old, &new)) in (FIRST_CELL..).zip(&link.regions).zip(cells) {
             let is_written = exit.written & root_bit(cell) != 0;
-            if is_written || old != new && region.is_exact && !link.is_generalised {
+            if is_written || old != new && region.is_exact && link.shares_refinements {
                 let place = region.place();
                 let (old, new, written) =
                     (self.target_of(types, region.pointer), back.outwards(self, new), self.written);

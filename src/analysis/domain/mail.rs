@@ -17,6 +17,8 @@ pub type ProcessId = u32;
 
 /// How many times a message or a result may grow before it is widened.
 const JOINS: u32 = 8;
+/// The same, of growth after it was read, since each such costs a round of the analysis.
+const CORRECTIONS: u32 = 2;
 
 /// Something that one process leaves for another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,6 +60,21 @@ struct Entry<'t> {
     /// The lowest number that it can have.
     number: i64,
     version: u32,
+    /// Whether this version has been read.
+    is_read: bool,
+    /// How many earlier versions were.
+    corrections: u32,
+}
+
+impl Entry<'_> {
+    const VACANT: Self = Self {
+        ty: Type::NEVER,
+        after: i64::MAX,
+        number: i64::MAX,
+        version: 0,
+        is_read: false,
+        corrections: 0,
+    };
 }
 
 #[derive(Debug, Default)]
@@ -68,6 +85,8 @@ pub struct Mail<'t> {
     entries: FxHashMap<Topic, Entry<'t>>,
     /// The topics that have been read, each with its version at the time.
     pub reads: Vec<(Topic, u32)>,
+    /// How often a topic has grown after it was read.
+    pub corrections: u32,
 }
 
 impl<'t> Mail<'t> {
@@ -132,15 +151,12 @@ impl<'t> Mail<'t> {
         number: i64,
         after: i64,
     ) {
-        let entry = self.entries.entry(topic).or_insert(Entry {
-            ty: Type::NEVER,
-            after,
-            number,
-            version: 0,
-        });
+        let entry = self.entries.entry(topic).or_insert(Entry::VACANT);
         let ty = match entry.version {
             _ if types.includes(entry.ty, ty) => entry.ty,
-            version if version < JOINS => types.join(entry.ty, ty),
+            version if version < JOINS && entry.corrections < CORRECTIONS => {
+                types.join(entry.ty, ty)
+            }
             version if version < 2 * limits::VARIANTS as u32 => {
                 types.widen(entry.ty, types.generalise(ty))
             }
@@ -148,7 +164,10 @@ impl<'t> Mail<'t> {
         };
         if ty != entry.ty || after < entry.after || number < entry.number {
             let (after, number) = (after.min(entry.after), number.min(entry.number));
-            *entry = Entry { ty, after, number, version: entry.version + 1 };
+            let corrections = entry.corrections + u32::from(entry.is_read);
+            self.corrections += u32::from(entry.is_read);
+            let version = entry.version + 1;
+            *entry = Entry { ty, after, number, version, is_read: false, corrections };
         }
     }
 
@@ -173,12 +192,14 @@ impl<'t> Mail<'t> {
     }
 
     pub fn read(&mut self, topic: Topic) -> Type<'t> {
-        self.entry(topic).map_or(Type::NEVER, |entry| entry.ty)
+        self.entry(topic).ty
     }
 
-    fn entry(&mut self, topic: Topic) -> Option<Entry<'t>> {
-        self.reads.push((topic, self.version(topic)));
-        self.entries.get(&topic).copied()
+    fn entry(&mut self, topic: Topic) -> Entry<'t> {
+        let entry = self.entries.entry(topic).or_insert(Entry::VACANT);
+        entry.is_read = true;
+        self.reads.push((topic, entry.version));
+        *entry
     }
 
     /// The next message that a process can get from one with which it keeps count.
@@ -191,10 +212,15 @@ impl<'t> Mail<'t> {
         let Correspondence { peer: from, sent, received } = with;
         let numbers = received.low..=received.high.min(limits::ORDERED_MESSAGES - 1);
         let topics = numbers.map(|number| Topic::Ordered { from, to, number });
-        let entries =
-            topics.chain([Topic::Unordered { from, to }]).filter_map(|topic| self.entry(topic));
+        let entries = topics.chain([Topic::Unordered { from, to }]).map(|topic| self.entry(topic));
         let sent_by_now = entries.filter(|it| it.after <= sent.high && it.number <= received.high);
         types.join_all(sent_by_now.map(|entry| entry.ty))
+    }
+
+    /// Whether the message that a process has got from another is one that stands for many.
+    pub fn is_summary(&self, to: ProcessId, with: Correspondence) -> bool {
+        let unordered = self.entries.get(&Topic::Unordered { from: with.peer, to });
+        unordered.is_some_and(|it| it.after <= with.sent.high && it.number <= with.received.high)
     }
 
     /// Notes that code which is out of sight can send anything to anyone.

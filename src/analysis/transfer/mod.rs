@@ -116,6 +116,8 @@ pub enum Edge<'t> {
         state: State<'t>,
     },
     Exit(Exit<'t>),
+    /// No way at all: it says that the instruction went by a summary, where a run has one value.
+    Undecided,
 }
 
 /// A way out of a function. The result or the exception is in [`slot::HAND`](super::cfg::slot).

@@ -4,7 +4,9 @@
 //! process that it keeps count with, how many messages have gone each way.
 
 use super::calls::name_of;
-use super::{Call, Cause, Context, Ended, Ending, Entry, Exit, Flow, Purpose, Role, Transfer};
+use super::{
+    Call, Cause, Context, Edge, Ended, Ending, Entry, Exit, Flow, Purpose, Role, Transfer,
+};
 use crate::analysis::cfg::{NodeId, slot};
 use crate::analysis::domain::{
     Address, Correspondence, Doubt, Location, Mail, ProcessId, State, Topic, Use,
@@ -339,6 +341,10 @@ impl<'t> Transfer<'_, 't> {
         let is_counted = last.1.is_some_and(|with| with.received.low == with.received.high);
         if next.len() > 1 || !is_counted && self.state.resolve(last.0) != Type::ANY {
             self.take_step(false, Doubt::Timing);
+        }
+        let with = self.identity().zip(last.1);
+        if next.len() > 1 || with.is_none_or(|(me, with)| self.shared.mail.is_summary(me, with)) {
+            self.edges.push(Edge::Undecided);
         }
         let accept = |this: &mut Self, (message, from): (Type<'t>, Option<Correspondence>)| {
             if let Some(from) = from {
