@@ -64,8 +64,8 @@ impl Coverage {
     }
 
     #[inline]
-    pub fn reach(&mut self, site: Site, is_recovering: bool) {
-        self.mark(site, Self::REACHED, is_recovering);
+    pub fn reach(&mut self, site: Site, is_passed: bool, is_recovering: bool) {
+        self.mark(site, Self::REACHED | if is_passed { Self::PASSED } else { 0 }, is_recovering);
     }
 
     #[inline]

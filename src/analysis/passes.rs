@@ -141,10 +141,8 @@ impl<'a, 't> Passes<'a, 't> {
                 continue;
             }
             let cfg = program.cfg(function);
-            let is_missed = |node| {
-                !covered.is_reached(cfg.site(program, node))
-                    && !is_padding(cfg.instruction(program, node).op)
-            };
+            let is_missed =
+                |node| !covered.is_reached(cfg.site(node)) && !is_padding(cfg.node(node).op);
             let switches = switches(program, cfg);
             if switches.is_empty() && !cfg.node_ids().any(is_missed) {
                 continue;
@@ -159,7 +157,7 @@ impl<'a, 't> Passes<'a, 't> {
             solver.switches = switches;
             let id = self.solve_root(solver, function);
             judged.extend(diagnose::judge_sweep(solver, id, covered, self.sources));
-            solver.shared.coverage.forget(cfg.node_ids().map(|node| cfg.site(program, node)));
+            solver.shared.coverage.forget(cfg.node_ids().map(|node| cfg.site(node)));
             solver.forget();
         }
         judged
@@ -178,6 +176,18 @@ fn switches(program: &Graphs<'_>, cfg: &Cfg) -> Vec<NodeId> {
         || cfg.layout.has_hidden_uses
         || cfg.layout.has_closure()
     {
+        return switches;
+    }
+    // Nearly every branch is on what the instruction before it has computed.
+    let tested = |node| cfg.instruction(program, node).operands[0].register();
+    let is_computed = |node: NodeId| {
+        let earlier = cfg.instruction(program, node - 1);
+        !matches!(earlier.op, Op::Izero | Op::Integer)
+            && earlier.described().next().is_some_and(|(param, target)| {
+                param.role == Role::Write && target.register() == tested(node)
+            })
+    };
+    if !cfg.node_ids().any(|it| cfg.node(it).op == Op::If && (it == 0 || !is_computed(it))) {
         return switches;
     }
     // For each local register: how many literals are stored in it, and whether anything else is.

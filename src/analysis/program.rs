@@ -62,6 +62,7 @@ pub struct Program<'p> {
     /// The site of each body's first instruction, and then the number of sites.
     first_sites: Vec<u32>,
     ranks: Vec<u32>,
+    arities: Vec<Option<u16>>,
     footprints: Vec<Footprint>,
     natives: FxHashSet<Symbol>,
 }
@@ -78,9 +79,19 @@ impl<'p> Program<'p> {
         let mut ranks = vec![0; module.bodies().len()];
         (0..).zip(components.iter().flatten()).for_each(|(rank, &id)| ranks[id as usize] = rank);
         let natives = module.declared(Declared::NativeFunction).map(|it| it.name).collect();
+        let arities = module.body_ids().map(|id| ir::arity(module.name_of(id))).collect();
         let footprints = Vec::new();
-        let mut program =
-            Self { module, world, uses, components, first_sites, ranks, footprints, natives };
+        let mut program = Self {
+            module,
+            world,
+            uses,
+            components,
+            first_sites,
+            ranks,
+            arities,
+            footprints,
+            natives,
+        };
         program.footprints = program.footprints();
         program
     }
@@ -120,8 +131,12 @@ impl<'p> Program<'p> {
         self.natives.contains(&name)
     }
 
+    #[inline]
     pub fn arity(&self, name: Symbol) -> Option<u16> {
-        ir::arity(&self.module.symbols[name])
+        match self.module.definition(name) {
+            Some(body) => self.arities[body.index()],
+            None => ir::arity(&self.module.symbols[name]),
+        }
     }
 
     /// Whether a body's instructions can be taken at their word.

@@ -36,6 +36,7 @@ pub enum Origin {
 struct Header {
     op: Op,
     maybe_unused: bool,
+    operand_count: u8,
     first_operand: u32,
     span: Span,
 }
@@ -66,6 +67,7 @@ pub struct Instruction<'a> {
 
 impl<'a> Instruction<'a> {
     /// The instruction's row of the table.
+    #[inline]
     pub fn row(&self) -> &'static Row {
         self.op.row()
     }
@@ -111,10 +113,10 @@ impl Code {
     }
 
     /// The instruction at `index`.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, index: usize) -> Instruction<'_> {
-        let Header { op, maybe_unused, first_operand, span } = self.headers[index];
-        let range = first_operand as usize..first_operand as usize + op.row().params.len();
+        let Header { op, maybe_unused, operand_count, first_operand, span } = self.headers[index];
+        let range = first_operand as usize..first_operand as usize + usize::from(operand_count);
         let (operands, operand_spans) = (&self.operands[range.clone()], &self.operand_spans[range]);
         Instruction { op, operands, operand_spans, span, maybe_unused }
     }
@@ -174,6 +176,7 @@ impl Code {
         self.headers.push(Header {
             op,
             maybe_unused,
+            operand_count: operands.len() as u8,
             first_operand: self.operands.len() as u32,
             span,
         });

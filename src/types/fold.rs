@@ -17,13 +17,15 @@ impl<'t> Types<'t> {
     /// The outermost shape of a folded type, or else the type itself.
     #[inline]
     pub fn unfold(&self, ty: Type<'t>) -> Type<'t> {
-        match ty.head() {
-            Some(Head::Folded(member)) => self.unfoldings.get_or(ty, || {
-                let family = ty.parts()[0];
-                self.tie(family.parts()[usize::from(member)], family)
-            }),
-            _ => ty,
-        }
+        if let Some(Head::Folded(member)) = ty.head() { self.member(ty, member) } else { ty }
+    }
+
+    #[inline(never)]
+    fn member(&self, folded: Type<'t>, member: u8) -> Type<'t> {
+        self.unfoldings.get_or(folded, || {
+            let family = folded.parts()[0];
+            self.tie(family.parts()[usize::from(member)], family)
+        })
     }
 
     /// Makes each [`Type::Member`] in a type that member of `family`.

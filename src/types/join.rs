@@ -71,9 +71,13 @@ impl<'t> Types<'t> {
     }
 
     /// The values of a type that have one of these kinds.
+    #[inline]
     pub fn of_kinds(&self, ty: Type<'t>, kinds: Kinds) -> Type<'t> {
+        if kinds.contains(ty.kinds()) { ty } else { self.narrowed(ty, kinds) }
+    }
+
+    fn narrowed(&self, ty: Type<'t>, kinds: Kinds) -> Type<'t> {
         match ty {
-            _ if kinds.contains(ty.kinds()) => ty,
             _ if !kinds.intersects(ty.kinds()) => Type::NEVER,
             Type::Any(own) => Type::Any(own & kinds),
             Type::Variable(id, own) => Type::Variable(id, own & kinds),

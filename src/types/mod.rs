@@ -151,10 +151,31 @@ impl Contents {
     }
 }
 
+/// The first root of a second sort. These share no [`root_bit`] with lower ones.
+pub const HIGH_ROOT: u32 = 1 << 20;
+/// How many of the lowest roots have different bits.
+pub const LOW_BITS: u32 = 48;
+
 /// Stands for a root in a set of roots. Several roots share a bit, so such a set can only rule out.
 #[inline]
 pub const fn root_bit(root: u32) -> u64 {
-    1 << (root % 64)
+    // The very first roots are asked about most, so they share theirs with none.
+    const RESERVED: u32 = 4;
+    1 << match root {
+        ..LOW_BITS => root,
+        HIGH_ROOT.. => LOW_BITS + root % (u64::BITS - LOW_BITS),
+        _ => RESERVED + root % (LOW_BITS - RESERVED),
+    }
+}
+
+/// A set that has at least the [`root_bit`] of each of some low roots.
+#[inline]
+pub fn root_bits(roots: std::ops::Range<u32>) -> u64 {
+    let below = |root: u32| (1u64 << root) - 1;
+    match roots.end {
+        ..=LOW_BITS => below(roots.end) & !below(roots.start),
+        _ => below(LOW_BITS),
+    }
 }
 
 /// An interned string: an atom, or the contents of a text.
@@ -218,6 +239,16 @@ impl<'t> Type<'t> {
     #[inline]
     pub fn roots(self) -> u64 {
         if let Self::Node(node) = self { node.contents.roots } else { 0 }
+    }
+
+    /// Whether it holds a pointer into an abstract state or a symbolic value, and so means something
+    /// only in that state.
+    #[inline]
+    pub fn is_relative(self) -> bool {
+        match self {
+            Self::Node(node) => node.contents.roots | node.contents.symbols != 0,
+            _ => matches!(self, Self::Symbolic { .. }),
+        }
     }
 
     #[inline]

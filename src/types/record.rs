@@ -41,8 +41,24 @@ impl<'t> Record<'t> {
     }
 
     #[inline]
+    pub fn keys(self) -> impl Iterator<Item = Type<'t>> {
+        self.fields().map(|(key, _)| key)
+    }
+
+    #[inline]
     pub fn listed(self, key: Type<'t>) -> Option<Type<'t>> {
-        self.fields().find_map(|(listed, value)| (listed == key).then_some(value))
+        self.position(key).map(|at| self.entries[2 * at + 1])
+    }
+
+    #[inline]
+    fn position(self, key: Type<'t>) -> Option<usize> {
+        // Knowing the key's form makes each comparison one of two words.
+        match key {
+            Type::Atom(name) => {
+                self.keys().position(|it| matches!(it, Type::Atom(it) if it == name))
+            }
+            _ => self.keys().position(|it| it == key),
+        }
     }
 
     #[inline]
@@ -112,7 +128,7 @@ impl<'t> Types<'t> {
         let mut parts = Parts::new();
         parts.push(record.rest);
         parts.extend_from_slice(record.entries);
-        match record.fields().position(|(listed, _)| listed == key) {
+        match record.position(key) {
             Some(at) if value == record.rest => drop(parts.drain(2 * at + 1..2 * at + 3)),
             Some(at) => parts[2 * at + 2] = value,
             None if value == record.rest => {}

@@ -31,7 +31,7 @@ pub fn same_variant<'t>(a: Type<'t>, b: Type<'t>, grain: Grain) -> bool {
             (Head::Struct | Head::Closure(_), head) => {
                 let (Some(a), Some(b)) = (a.record(), b.record()) else { return false };
                 // Which of a closure's registers are in use says little about it.
-                let has_keys = a.fields().map(|it| it.0).eq(b.fields().map(|it| it.0));
+                let has_keys = a.keys().eq(b.keys());
                 left.head == head
                     && (has_keys || !by_tags && head != Head::Struct)
                     && (!by_tags || a.fields().zip(b.fields()).all(|(a, b)| same_tag(a.1, b.1)))

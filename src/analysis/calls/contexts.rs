@@ -3,10 +3,10 @@
 //! A call gets a context with all that its caller knows, while its callee's budget lasts. After that
 //! it gets one without numbers, texts and lengths, which like calls share.
 
-use std::hash::BuildHasher;
+use std::hash::{Hash, Hasher};
 
 use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxHashMap, FxHasher};
 
 use super::{Activation, ActivationId};
 use crate::analysis::cfg::Graphs;
@@ -20,7 +20,6 @@ use crate::types::Type;
 /// What making a context has cost, to be given back if it is dropped.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Charge {
-    function: BodyId,
     site: Site,
     sort: Sort,
 }
@@ -34,102 +33,128 @@ pub(super) enum Sort {
     General,
 }
 
-pub(super) struct Contexts<'t> {
-    table: HashTable<(u64, ActivationId)>,
+/// The contexts of one function. Keeping them together keeps them in the cache while it is called.
+struct Function {
+    activations: HashTable<(u32, ActivationId)>,
+    size: u32,
+    /// How many of its activations are being run, one within another.
+    running: u32,
+    /// What is left for its exact and for its general contexts.
+    budgets: [Budget; 2],
+}
+
+pub(super) struct Contexts {
     precision: Precision,
-    /// By function: its size, and what is left for its exact and for its general contexts.
-    budgets: Vec<(u64, [Budget; 2])>,
+    functions: Vec<Function>,
     /// By call site: 0 if it has made no context, and otherwise one more than its undecided ones.
     sites: Vec<u8>,
-    /// By function: how many of its activations are being run, one within another.
-    running: Vec<u32>,
     pub charges: FxHashMap<ActivationId, Charge>,
-    /// The state in which a callee starts, kept for its storage.
-    pub scratch: State<'t>,
 }
 
-fn hash<'t>(context: Context, slots: &[Type<'t>], cells: &[Type<'t>], facts: &[Fact<'t>]) -> u64 {
-    FxBuildHasher.hash_one((context, slots, cells, facts))
+/// A context and the state in which it starts, to be looked up.
+#[derive(Clone, Copy)]
+pub(super) struct Key<'a, 't> {
+    pub context: Context,
+    pub state: &'a State<'t>,
+    hash: u32,
 }
 
-fn hash_of(Activation { context, entry, .. }: &Activation<'_>) -> u64 {
-    hash(*context, entry.slots, entry.cells, entry.facts)
+impl<'a, 't> Key<'a, 't> {
+    pub fn new(context: Context, state: &'a State<'t>) -> Self {
+        Self { context, state, hash: hash(&state.slots, &state.cells, &state.facts) }
+    }
 }
 
-impl<'t> Contexts<'t> {
+fn hash<'t>(slots: &[Type<'t>], cells: &[Type<'t>], facts: &[Fact<'t>]) -> u32 {
+    let mut hasher = FxHasher::default();
+    for values in [slots, cells] {
+        values.iter().filter(|it| !it.is_empty()).for_each(|it| it.hash(&mut hasher));
+    }
+    facts.iter().for_each(|fact| fact.ty.hash(&mut hasher));
+    hasher.finish() as u32
+}
+
+/// The table looks at both ends of a hash.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl Contexts {
     pub fn new(program: &Graphs<'_>, precision: Precision) -> Self {
-        let sizes = program.module.bodies().iter().map(|body| body.code.len());
+        let function = |size: usize| Function {
+            activations: HashTable::new(),
+            size: size as u32,
+            running: 0,
+            budgets: [Budget::for_contexts(size); 2],
+        };
         Self {
-            table: HashTable::new(),
             precision,
-            budgets: sizes.map(|size| (size as u64, [Budget::for_contexts(size); 2])).collect(),
+            functions: program.module.bodies().iter().map(|it| function(it.code.len())).collect(),
             sites: vec![0; program.site_count()],
-            running: vec![0; program.module.bodies().len()],
             charges: FxHashMap::default(),
-            scratch: State::default(),
         }
     }
 
-    pub fn find(
+    pub fn find<'t>(
         &self,
         activations: &[Activation<'t>],
-        context: Context,
-        state: &State<'t>,
+        key: Key<'_, 't>,
     ) -> Option<ActivationId> {
-        let hash = hash(context, &state.slots, &state.cells, &state.facts);
-        let is_same = |&(known, id): &(u64, ActivationId)| {
-            known == hash
-                && activations[id as usize].context == context
-                && state.matches(&activations[id as usize].entry)
+        let is_same = |&(hash, id): &(u32, ActivationId)| {
+            hash == key.hash
+                && activations[id as usize].context == key.context
+                && key.state.matches(&activations[id as usize].entry)
         };
-        self.table.find(hash, is_same).map(|&(_, id)| id)
+        let known = &self.functions[key.context.function.index()].activations;
+        known.find(widened(key.hash), is_same).map(|&(_, id)| id)
     }
 
-    pub fn insert(&mut self, activations: &[Activation<'t>], id: ActivationId) {
-        let hash = hash_of(&activations[id as usize]);
-        self.table.insert_unique(hash, (hash, id), |it| it.0);
+    pub fn insert(&mut self, key: Key<'_, '_>, id: ActivationId) {
+        let known = &mut self.functions[key.context.function.index()].activations;
+        known.insert_unique(widened(key.hash), (key.hash, id), |it| widened(it.0));
     }
 
-    pub fn remove(&mut self, activations: &[Activation<'t>], id: ActivationId) {
-        if let Ok(entry) =
-            self.table.find_entry(hash_of(&activations[id as usize]), |it| it.1 == id)
-        {
+    pub fn remove(&mut self, activations: &[Activation<'_>], id: ActivationId) {
+        let Activation { context, entry, .. } = &activations[id as usize];
+        let function = &mut self.functions[context.function.index()];
+        let hash = widened(hash(entry.slots, entry.cells, entry.facts));
+        if let Ok(entry) = function.activations.find_entry(hash, |it| it.1 == id) {
             entry.remove();
         }
-        if let Some(Charge { function, site, sort }) = self.charges.remove(&id) {
-            let (size, budgets) = &mut self.budgets[function.index()];
-            budgets[usize::from(sort == Sort::General)].refund(*size);
+        if let Some(Charge { site, sort }) = self.charges.remove(&id) {
+            function.budgets[usize::from(sort == Sort::General)].refund(function.size.into());
             self.sites[site.0 as usize] -= u8::from(sort == Sort::Undecided);
         }
     }
 
-    pub fn clear(&mut self) {
-        self.table.clear();
+    pub fn forget(&mut self, function: BodyId) {
+        self.functions[function.index()].activations = HashTable::new();
     }
 
     pub fn enter(&mut self, function: BodyId) {
-        self.running[function.index()] += 1;
+        self.functions[function.index()].running += 1;
     }
 
     pub fn leave(&mut self, function: BodyId) {
-        self.running[function.index()] -= 1;
+        self.functions[function.index()].running -= 1;
     }
 
     pub fn is_running(&self, function: BodyId) -> bool {
-        self.running[function.index()] > 0
+        self.functions[function.index()].running > 0
     }
 
     /// Pays for a new context of a function that a site calls, if there is enough left.
     pub fn charge(&mut self, function: BodyId, site: Site, sort: Sort) -> Option<Charge> {
-        let ((size, budgets), made) =
-            (&mut self.budgets[function.index()], &mut self.sites[site.0 as usize]);
+        let Function { size, budgets, .. } = &mut self.functions[function.index()];
+        let made = &mut self.sites[site.0 as usize];
         if *made == 0 {
             *made = 1;
             budgets.iter_mut().for_each(Budget::add_caller);
         }
         let is_allowed = sort != Sort::Undecided || *made <= self.precision.undecided_contexts;
-        let is_paid = is_allowed && budgets[usize::from(sort == Sort::General)].spend(*size);
+        let is_paid =
+            is_allowed && budgets[usize::from(sort == Sort::General)].spend((*size).into());
         *made += u8::from(is_paid && sort == Sort::Undecided);
-        is_paid.then_some(Charge { function, site, sort })
+        is_paid.then_some(Charge { site, sort })
     }
 }

@@ -39,7 +39,7 @@ impl Solver<'_, '_> {
             self.contexts.remove(&self.activations, id);
             let activation = &mut self.activations[id as usize];
             (activation.exits, activation.calls, activation.events) = <_>::default();
-            activation.reads = Vec::new();
+            activation.reads = Box::default();
         }
         let made = self.talkers.split_off(first);
         self.talkers.extend(made.into_iter().filter(|id| !misinformed.contains(id)));

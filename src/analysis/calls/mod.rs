@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::contexts::Contexts;
+use self::contexts::{Contexts, Key};
 use self::run::Run;
 use super::cfg::{Graphs, NodeId};
 use super::domain::{Certainty, Doubt, ProcessId, Snapshot, State, Topic};
@@ -38,8 +38,10 @@ pub struct Activation<'t> {
     pub entry: Snapshot<'t>,
     pub exits: Vec<Exit<'t>>,
     pub events: Events<'t>,
-    /// The calls that it makes and the processes that it starts.
-    pub calls: Vec<CallEdge>,
+    /// The calls that it makes and the processes that it starts, if there is any need to know.
+    pub calls: Box<[CallEdge]>,
+    /// Whether it, or anything that it leads to, may have a fault.
+    pub is_suspect: bool,
     /// If every run of it fails, the tag of that fault.
     pub doom: Option<Option<Tag>>,
     /// Whether it ran out of work, so that its exits say nothing.
@@ -47,7 +49,7 @@ pub struct Activation<'t> {
     /// Whether its exits can still grow, because it is being analysed or is on a cycle of calls.
     is_open: bool,
     /// What it has read of other processes, and in which version.
-    reads: Vec<(Topic, u32)>,
+    reads: Box<[(Topic, u32)]>,
     /// How often it has been run again because of messages.
     message_rounds: u32,
     /// What [`Mail::corrections`](super::domain::Mail::corrections) was when its last round began.
@@ -122,7 +124,9 @@ pub struct Solver<'a, 't> {
     pub shortfalls: Vec<Shortfall>,
     /// Each state that reached an instruction, if the plan keeps them.
     pub states: Vec<(ActivationId, NodeId, State<'t>)>,
-    contexts: Contexts<'t>,
+    contexts: Contexts,
+    /// The state in which a callee starts, kept for its storage.
+    scratch: Option<Box<State<'t>>>,
     /// The open activations, oldest first.
     open: Vec<ActivationId>,
     /// For each open activation, how often its exits have grown and who has used them.
@@ -151,6 +155,7 @@ impl<'a, 't> Solver<'a, 't> {
             shortfalls: Vec::new(),
             states: Vec::new(),
             contexts: Contexts::new(program, plan.precision),
+            scratch: None,
             open: Vec::new(),
             users: FxHashMap::default(),
             outdated: BTreeSet::new(),
@@ -160,21 +165,24 @@ impl<'a, 't> Solver<'a, 't> {
 
     /// Forgets every activation, so that a function can be analysed afresh.
     pub fn forget(&mut self) {
-        self.activations.clear();
-        self.contexts.clear();
+        self.activations.drain(..).for_each(|it| self.contexts.forget(it.context.function));
     }
 
     /// Analyses a function from a state, with all that it calls and all the processes that it starts.
     pub fn solve(&mut self, context: Context, state: &State<'t>) -> ActivationId {
-        if let Some(known) = self.contexts.find(&self.activations, context, state) {
+        let key = Key::new(context, state);
+        if let Some(known) = self.contexts.find(&self.activations, key) {
             return known;
         }
-        let root = self.add(context, state);
+        let root = self.add(key);
         let mut stack = vec![Task::Run(self.start(root))];
         while let Some(task) = stack.pop() {
             match task {
                 Task::Run(mut run) => match self.advance(&mut run) {
-                    Some(callee) => stack.extend([Task::Run(run), Task::Run(self.start(callee))]),
+                    Some(callee) => {
+                        stack.push(Task::Run(run));
+                        stack.push(Task::Run(self.start(callee)));
+                    }
                     None => {
                         let (id, oldest) = (run.id, run.oldest);
                         self.finish(run);
@@ -229,22 +237,24 @@ impl<'a, 't> Solver<'a, 't> {
     }
 
     /// Adds an activation, which has yet to be run.
-    fn add(&mut self, context: Context, state: &State<'t>) -> ActivationId {
+    fn add(&mut self, key: Key<'_, 't>) -> ActivationId {
+        let Key { context, state, .. } = key;
         let id = self.activations.len() as ActivationId;
         self.activations.push(Activation {
             context,
             entry: state.snapshot(self.types),
             exits: Vec::new(),
             events: Events::default(),
-            calls: Vec::new(),
+            calls: Box::default(),
+            is_suspect: false,
             doom: None,
             is_cut_short: false,
             is_open: true,
-            reads: Vec::new(),
+            reads: Box::default(),
             message_rounds: 0,
             corrections: self.shared.mail.corrections,
         });
-        self.contexts.insert(&self.activations, id);
+        self.contexts.insert(key, id);
         self.open.push(id);
         if self.program.footprint(context.function).uses_process {
             self.talkers.push(id);
@@ -256,7 +266,9 @@ impl<'a, 't> Solver<'a, 't> {
     fn close(&mut self, first: ActivationId) {
         while let Some(id) = self.open.pop_if(|id| *id >= first) {
             self.activations[id as usize].is_open = false;
-            self.users.remove(&id);
+            if !self.users.is_empty() {
+                self.users.remove(&id);
+            }
         }
     }
 

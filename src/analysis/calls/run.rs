@@ -1,9 +1,11 @@
 //! One run of an activation: takes its states through its graph, and its calls to their summaries.
 
-use super::contexts::Sort;
+use smallvec::SmallVec;
+
+use super::contexts::{Key, Sort};
 use super::{ActivationId, CallEdge, Limit, Shortfall, Solver};
 use crate::analysis::cfg::{Cfg, NONE, NodeId};
-use crate::analysis::domain::{Certainty, Doubt, Link, Path, State};
+use crate::analysis::domain::{Certainty, Doubt, Link, Path, State, Trace};
 use crate::analysis::engine::{Lattice, Likeness, Merge, Worklist, partition_for};
 use crate::analysis::events::Events;
 use crate::analysis::fault::Problem;
@@ -19,15 +21,19 @@ pub(super) struct Run<'a, 't> {
     pub oldest: ActivationId,
     cfg: &'a Cfg,
     context: Context,
-    worklist: Worklist<'a, State<'t>>,
+    worklist: Worklist<'a, Box<State<'t>>>,
     /// The ways on from the last instruction, which have yet to be dealt with.
     edges: Vec<Edge<'t>>,
     events: Events<'t>,
     exits: Vec<Exit<'t>>,
-    calls: Vec<CallEdge>,
+    calls: SmallVec<[CallEdge; 4]>,
     steps: Budget,
     /// A call whose callee is being run.
-    waiting: Option<(Call<'t>, State<'t>, Option<Link<'t>>, ActivationId)>,
+    waiting: Option<(Box<Call<'t>>, Box<State<'t>>, ActivationId)>,
+    /// How the latest callee's state corresponds to its own.
+    link: Link<'t>,
+    /// The latest step of any path when it began.
+    first_trace: Trace,
     /// Where its reads of other processes begin in the list of all.
     first_read: usize,
     /// The node at which the steps ran out.
@@ -41,23 +47,23 @@ struct States<'a, 't> {
 }
 
 impl<'t> Lattice for States<'_, 't> {
-    type State = State<'t>;
+    type State = Box<State<'t>>;
 
-    fn tidy(&self, state: &mut State<'t>, node: NodeId) {
+    fn tidy(&self, state: &mut Self::State, node: NodeId) {
         if let Some(cfg) = self.cfg {
             state.tidy(cfg.layout.locals.start, cfg.node(node).live);
         }
     }
 
-    fn likeness(&self, a: &State<'t>, b: &State<'t>) -> Likeness {
+    fn likeness(&self, a: &Self::State, b: &Self::State) -> Likeness {
         a.likeness(b, self.cfg.map_or(0..0, |cfg| cfg.layout.frame..cfg.layout.arguments.start))
     }
 
-    fn merge(&self, into: &mut State<'t>, other: &State<'t>, how: Merge) -> bool {
+    fn merge(&self, into: &mut Self::State, other: &Self::State, how: Merge) -> bool {
         into.merge(self.types, other, how)
     }
 
-    fn yields_to(&self, state: &State<'t>, other: &State<'t>) -> bool {
+    fn yields_to(&self, state: &Self::State, other: &Self::State) -> bool {
         state.path.is_recovering && !other.path.is_recovering
     }
 }
@@ -98,7 +104,7 @@ impl<'a, 't> Solver<'a, 't> {
         &'b mut self,
         run: &'b mut Run<'a, 't>,
         node: NodeId,
-        state: State<'t>,
+        state: Box<State<'t>>,
     ) -> Transfer<'b, 't> {
         let Self { program, types, signatures, switches, shared, .. } = self;
         let env = Env { program, types, signatures, cfg: run.cfg, context: run.context, switches };
@@ -124,12 +130,14 @@ impl<'a, 't> Solver<'a, 't> {
             cfg,
             context,
             worklist: Worklist::new(cfg, self.plan.precision),
-            edges: Vec::new(),
+            edges: Vec::with_capacity(4),
             events: Events::default(),
             exits: Vec::new(),
-            calls: Vec::new(),
+            calls: SmallVec::new(),
             steps: Budget::for_steps(cfg.nodes.len()),
             waiting: None,
+            link: Link::default(),
+            first_trace: self.shared.traces.latest(),
             first_read: self.shared.mail.reads.len(),
             cut_short_at: None,
         });
@@ -143,8 +151,8 @@ impl<'a, 't> Solver<'a, 't> {
 
     /// Goes on until the run is done, or needs an activation that has yet to be run.
     pub(super) fn advance(&mut self, run: &mut Run<'a, 't>) -> Option<ActivationId> {
-        if let Some((call, state, link, callee)) = run.waiting.take() {
-            self.resume(run, &call, state, link.as_ref(), callee);
+        if let Some((call, state, callee)) = run.waiting.take() {
+            self.resume(run, &call, state, callee);
         }
         let states = States { types: self.types, cfg: Some(run.cfg) };
         while run.cut_short_at.is_none() {
@@ -202,7 +210,7 @@ impl<'a, 't> Solver<'a, 't> {
         &mut self,
         run: &mut Run<'a, 't>,
         mut node: NodeId,
-        state: State<'t>,
+        state: Box<State<'t>>,
         answers: Answers,
     ) {
         let Self { program, types, signatures, switches, shared, states, plan, .. } = self;
@@ -215,7 +223,7 @@ impl<'a, 't> Solver<'a, 't> {
                 return;
             }
             if plan.keeps_states {
-                states.push((run.id, node, transfer.state.clone()));
+                states.push((run.id, node, (*transfer.state).clone()));
             }
             match transfer.step(node) {
                 Ok(next) if transfer.edges.is_empty() && run.worklist.lets_pass(node, next) => {
@@ -231,13 +239,12 @@ impl<'a, 't> Solver<'a, 't> {
     fn call(
         &mut self,
         run: &mut Run<'a, 't>,
-        mut call: Call<'t>,
-        mut state: State<'t>,
+        mut call: Box<Call<'t>>,
+        mut state: Box<State<'t>>,
     ) -> Option<ActivationId> {
         let found = match call.entry.take().filter(|(context, _)| self.follows(context.function)) {
             Some((context, entry)) => {
-                let (site, function) =
-                    (run.cfg.site(self.program, call.crossing.node), context.function);
+                let (site, function) = (run.cfg.site(call.crossing.node), context.function);
                 let found = self.activation_for(run, &call, &mut state, context, entry);
                 found
                     .map_err(|limit| self.shortfalls.push(Shortfall { site, function, limit }))
@@ -246,39 +253,36 @@ impl<'a, 't> Solver<'a, 't> {
             None => None,
         };
         match found {
-            Some((callee, link, true)) => {
-                run.waiting = Some((call, state, link, callee));
+            Some((callee, true)) => {
+                run.waiting = Some((call, state, callee));
                 return Some(callee);
             }
-            Some((callee, link, false)) => self.resume(run, &call, state, link.as_ref(), callee),
+            Some((callee, false)) => self.resume(run, &call, state, callee),
             None => self.transfer(run, call.crossing.node, state).assume_call(&call),
         }
         None
     }
 
-    /// The activation that answers a call, how it is linked to the caller, and whether it is new.
+    /// The activation that answers a call, and whether it is new.
     fn activation_for(
         &mut self,
-        run: &Run<'a, 't>,
+        run: &mut Run<'a, 't>,
         call: &Call<'t>,
         state: &mut State<'t>,
         context: Context,
         entry: Entry<'t>,
-    ) -> Result<(ActivationId, Option<Link<'t>>, bool), Limit> {
+    ) -> Result<(ActivationId, bool), Limit> {
         let handover = match entry {
             Entry::Handover(handover) => handover,
             Entry::Fresh(state) => {
-                let known = self.contexts.find(&self.activations, context, &state);
-                return Ok((
-                    known.unwrap_or_else(|| self.add(context, &state)),
-                    None,
-                    known.is_none(),
-                ));
+                let key = Key::new(context, &state);
+                let known = self.contexts.find(&self.activations, key);
+                return Ok((known.unwrap_or_else(|| self.add(key)), known.is_none()));
             }
         };
-        let mut entry = std::mem::take(&mut self.contexts.scratch);
-        let mut link = state.hand_over(self.types, handover, &mut entry).ok_or(Limit::Cells)?;
-        let site = run.cfg.site(self.program, call.crossing.node);
+        let (mut entry, link) = (self.scratch.take().unwrap_or_default(), &mut run.link);
+        state.hand_over(self.types, handover, &mut entry, link).ok_or(Limit::Cells)?;
+        let site = run.cfg.site(call.crossing.node);
         let mut found = Err(Limit::Contexts);
         // Like a loop's, a recursion's rounds are worth following one by one while they are decided.
         let (certainty, is_recursive) =
@@ -288,14 +292,15 @@ impl<'a, 't> Solver<'a, 't> {
         link.shares_refinements = !is_recursive || certainty == Certainty::Always;
         for sort in [if is_decided { Sort::Exact } else { Sort::Undecided }, Sort::General] {
             if sort == Sort::General {
-                entry.generalise(self.types, &mut link);
+                entry.generalise(self.types, link);
             }
-            if let Some(known) = self.contexts.find(&self.activations, context, &entry) {
+            let key = Key::new(context, &entry);
+            if let Some(known) = self.contexts.find(&self.activations, key) {
                 found = Ok((known, false));
                 break;
             }
             if let Some(charge) = self.contexts.charge(context.function, site, sort) {
-                let id = self.add(context, &entry);
+                let id = self.add(key);
                 if self.program.footprint(context.function).uses_process {
                     self.contexts.charges.insert(id, charge);
                 }
@@ -303,8 +308,8 @@ impl<'a, 't> Solver<'a, 't> {
                 break;
             }
         }
-        self.contexts.scratch = entry;
-        found.map(|(id, is_new)| (id, Some(link), is_new))
+        self.scratch = Some(entry);
+        found
     }
 
     /// Takes a caller's state on by each of its callee's exits.
@@ -312,14 +317,15 @@ impl<'a, 't> Solver<'a, 't> {
         &mut self,
         run: &mut Run<'a, 't>,
         call: &Call<'t>,
-        state: State<'t>,
-        link: Option<&Link<'t>>,
+        state: Box<State<'t>>,
+
         id: ActivationId,
     ) {
         let Self { program, types, signatures, switches, shared, activations, users, .. } = self;
         let (callee, crossing) = (&activations[id as usize], call.crossing);
         let process =
             if let Purpose::Spawn(process, _) = call.purpose { Some(process) } else { None };
+        let link = process.is_none().then_some(&run.link);
         run.calls.push(CallEdge { crossing, callee: id, process });
         if callee.is_open {
             run.oldest = run.oldest.min(id);
@@ -327,28 +333,29 @@ impl<'a, 't> Solver<'a, 't> {
         }
         let env = Env { program, types, signatures, cfg: run.cfg, context: run.context, switches };
         if link.is_some() && (callee.events.has_lost || callee.exits.is_empty()) {
-            let guess = Certainty::Guess(Doubt::Condition, run.cfg.site(program, crossing.node));
+            let guess = Certainty::Guess(Doubt::Condition, run.cfg.site(crossing.node));
             let certainty =
                 if callee.events.has_lost_guess { guess } else { crossing.path.certainty };
             run.events.lose(Path { certainty, ..crossing.path });
         }
         if callee.exits.is_empty() && callee.doom.is_none() {
-            shared.coverage.pass(run.cfg.site(program, crossing.node), crossing.path.is_recovering);
+            shared.coverage.pass(run.cfg.site(crossing.node), crossing.path.is_recovering);
         }
-        let mut transfer = |state, go: &dyn Fn(Transfer<'_, 't>)| {
-            go(Transfer::new(env, shared, &mut run.events, &mut run.edges, crossing.node, state));
-        };
+        let (events, edges) = (&mut run.events, &mut run.edges);
+        let node = crossing.node;
         match (link, callee.exits.split_last()) {
-            _ if callee.is_cut_short => transfer(state, &|it| it.assume_call(call)),
-            (None, _) => transfer(state, &|it| it.resume_after_spawn(call, &callee.exits)),
+            _ if callee.is_cut_short => {
+                Transfer::new(env, shared, events, edges, node, state).assume_call(call);
+            }
+            (None, _) => Transfer::new(env, shared, events, edges, node, state)
+                .resume_after_spawn(call, &callee.exits),
             (Some(link), Some((last, others))) => {
-                let can_work = callee.doom.is_none();
-                for exit in others {
-                    transfer(state.clone(), &|it| {
-                        it.resume(call, link, &callee.entry, exit, can_work)
-                    });
-                }
-                transfer(state, &|it| it.resume(call, link, &callee.entry, last, can_work));
+                let mut resume = |state, exit| {
+                    let transfer = Transfer::new(env, shared, events, edges, node, state);
+                    transfer.resume(call, link, &callee.entry, exit, callee.doom.is_none());
+                };
+                others.iter().for_each(|exit| resume(state.clone(), exit));
+                resume(state, last);
                 if !others.is_empty() {
                     run.worklist.note_fork();
                 }
@@ -358,10 +365,21 @@ impl<'a, 't> Solver<'a, 't> {
     }
 
     pub(super) fn finish(&mut self, run: Box<Run<'a, 't>>) {
-        let Run { id, cfg, context, events, exits, calls, first_read, cut_short_at, .. } = *run;
+        let Run {
+            id,
+            cfg,
+            context,
+            events,
+            exits,
+            calls,
+            first_read,
+            first_trace,
+            cut_short_at,
+            ..
+        } = *run;
         self.contexts.leave(context.function);
         if let Some(node) = cut_short_at {
-            let (site, function) = (cfg.site(self.program, node), context.function);
+            let (site, function) = (cfg.site(node), context.function);
             self.shortfalls.push(Shortfall { site, function, limit: Limit::Steps });
         }
         let is_sure = |path: Path| {
@@ -380,10 +398,24 @@ impl<'a, 't> Solver<'a, 't> {
             calls.iter().filter(|it| is_sure(it.crossing.path) && it.process.is_none());
         let doom =
             faults.next().map(|it| it.problem.tag()).or_else(|| sure_calls.find_map(doom_of));
+        let is_suspect = |edge: &CallEdge| {
+            let callee = &self.activations[edge.callee as usize];
+            callee.is_suspect || callee.is_open
+        };
+        let is_suspect =
+            !events.faults.is_empty() || !events.joins.is_empty() || calls.iter().any(is_suspect);
+
         let activation = &mut self.activations[id as usize];
-        activation.reads = self.shared.mail.reads.split_off(first_read);
+        activation.is_suspect |= is_suspect;
         activation.is_cut_short |= cut_short_at.is_some();
-        (activation.events, activation.calls, activation.doom) = (events, calls, doom);
+        (activation.events, activation.doom) = (events, doom);
+        activation.reads = self.shared.mail.reads.drain(first_read..).collect();
+        // Most have nothing to explain, and are never run again.
+        if activation.is_suspect || self.program.footprint(context.function).uses_process {
+            activation.calls = calls.into_boxed_slice();
+        } else {
+            self.shared.traces.forget_since(first_trace);
+        }
         self.store_exits(id, exits);
     }
 }

@@ -34,7 +34,7 @@ pub(super) fn build(program: &Program<'_>, function: BodyId) -> Cfg {
         add_edge(&mut cfg, epilogue, epilogue);
     }
     for node in cfg.node_ids() {
-        let op = cfg.instruction(program, node).op;
+        let op = cfg.node(node).op;
         let targets = match op.row().control {
             Control::Next if matches!(op, Op::Call | Op::Receive | Op::Join) => [node + 1, NONE],
             Control::Next => continue,
@@ -91,6 +91,8 @@ impl Builder<'_, '_> {
             self.cfg.nodes.push(Node {
                 body,
                 index,
+                site: self.program.site(body, index),
+                op,
                 scope,
                 targets,
                 loop_index,
@@ -135,7 +137,7 @@ impl Builder<'_, '_> {
         self.cfg.scopes[scope].after = after;
         for node in enter as NodeId + 1..after {
             let is_own = self.cfg.node(node).scope == scope as u32;
-            if is_own && self.cfg.instruction(self.program, node).op == Op::Leave {
+            if is_own && self.cfg.node(node).op == Op::Leave {
                 self.cfg.nodes[node as usize].targets[0] = after;
             }
         }
@@ -152,7 +154,7 @@ impl Builder<'_, '_> {
         if has_room {
             self.copy_in(block, scope as u32);
         } else if self.cfg.cut_short_at.is_none() {
-            self.cfg.cut_short_at = Some(self.cfg.site(self.program, enter as NodeId));
+            self.cfg.cut_short_at = Some(self.cfg.site(enter as NodeId));
         }
         has_room
     }

@@ -15,7 +15,6 @@ const SWEEPS: usize = 32;
 /// What one instruction does to the local slots.
 #[derive(Clone, Copy, Debug)]
 pub struct Effects {
-    pub op: Op,
     pub reads: u64,
     pub writes: u64,
     pub empties: u64,
@@ -30,7 +29,7 @@ impl Cfg {
 
     pub fn effects(&self, program: &Program<'_>, node: NodeId) -> Effects {
         let instruction = self.instruction(program, node);
-        let mut effects = Effects { op: instruction.op, reads: 0, writes: 0, empties: 0 };
+        let mut effects = Effects { reads: 0, writes: 0, empties: 0 };
         for_each_register(&instruction, |register, role| {
             let bit = if register.set == Set::Local { self.bit(register.index) } else { 0 };
             match (role, register.access) {
@@ -72,9 +71,9 @@ pub(super) fn solve(program: &Program<'_>, cfg: &mut Cfg) {
     while sweeps.next().is_some() {
         let mut has_changed = false;
         for node in cfg.node_ids().rev() {
-            let Effects { op, reads, writes, .. } = effects[node as usize];
+            let Effects { reads, writes, .. } = effects[node as usize];
             let live_at = |all, next| all | cfg.node(next).live;
-            let mut live = reads | cfg.successors(node, op).fold(0, live_at) & !writes;
+            let mut live = reads | cfg.successors(node).fold(0, live_at) & !writes;
             if cfg.node(node).scope != NONE {
                 let handlers = cfg.scopes_around(node).flat_map(|scope| &scope.handlers);
                 live = handlers.map(|it| it.1).fold(live, live_at);
@@ -106,9 +105,9 @@ fn filled(program: &Program<'_>, cfg: &Cfg) -> Vec<(u64, u64)> {
     filled[0] = (0, 0);
     while let Some(node) = pending.pop() {
         let ((sometimes, always), effects) = (filled[node as usize], cfg.effects(program, node));
-        let Effects { op, reads, writes, empties } = effects;
+        let Effects { reads, writes, empties } = effects;
         // These can pass emptiness on, and a handler can start anywhere in its block.
-        let after = match op {
+        let after = match cfg.node(node).op {
             Op::Enter => UNKNOWN,
             Op::Swap => {
                 (sometimes | reads, if always & reads == reads { always } else { always & !reads })
@@ -119,7 +118,7 @@ fn filled(program: &Program<'_>, cfg: &Cfg) -> Vec<(u64, u64)> {
             }
             _ => (sometimes & !empties | writes, always & !empties | writes),
         };
-        for next in cfg.successors(node, op) {
+        for next in cfg.successors(node) {
             let known = filled[next as usize];
             filled[next as usize] = (known.0 | after.0, known.1 & after.1);
             pending.extend((filled[next as usize] != known).then_some(next));

@@ -26,6 +26,8 @@ pub const NONE: u32 = u32::MAX;
 pub struct Node {
     pub body: BodyId,
     pub index: u32,
+    pub site: Site,
+    pub op: Op,
     /// The innermost `enter` whose handlers are in force, as an index into [`Cfg::scopes`].
     pub scope: u32,
     /// Where a jump leads, the two arms of an `if`, or where execution goes on after a block.
@@ -75,11 +77,11 @@ impl Cfg {
     }
 
     #[inline]
-    pub fn site(&self, program: &Program<'_>, node: NodeId) -> Site {
-        program.site(self.node(node).body, self.node(node).index)
+    pub fn site(&self, node: NodeId) -> Site {
+        self.node(node).site
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn instruction<'p>(&self, program: &Program<'p>, node: NodeId) -> Instruction<'p> {
         let Node { body, index, .. } = *self.node(node);
         program.module[body].code.at(index as usize)
@@ -102,8 +104,9 @@ impl Cfg {
     }
 
     /// Where execution can go from a node. An `enter` counts as leading to its handlers.
-    pub fn successors(&self, node: NodeId, op: Op) -> impl Iterator<Item = NodeId> {
-        let (direct, handlers) = match op.row().control {
+    #[inline]
+    pub fn successors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let (direct, handlers) = match self.node(node).op.row().control {
             Control::Next => ([node + 1, NONE], &[][..]),
             Control::Jump | Control::Exit => (self.node(node).targets, &[][..]),
             Control::Enter => {

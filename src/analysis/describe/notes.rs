@@ -41,7 +41,7 @@ impl<'a, 't> NoteWriter<'a, 't> {
         let mut writes: Vec<(Option<Span>, u32)> = vec![(None, 0); cfg.layout.is_named.len()];
         let (mut reads, mut last_join) = (Vec::new(), Span::default());
         for node in cfg.node_ids() {
-            let (site, instruction) = (cfg.site(program, node), cfg.instruction(program, node));
+            let (site, instruction) = (cfg.site(node), cfg.instruction(program, node));
             if cfg.node(node).is_join {
                 last_join = instruction.span;
             }

@@ -41,7 +41,7 @@ pub struct Blamed<'a, 't> {
 
 impl<'a, 't> Blamed<'a, 't> {
     pub fn in_place(solver: &Solver<'_, 't>, id: ActivationId, fault: &'a Fault<'t>) -> Self {
-        let site = cfg_of(solver, id).site(solver.program, fault.node);
+        let site = cfg_of(solver, id).site(fault.node);
         Self {
             fault,
             owner: id,
@@ -75,7 +75,7 @@ impl<'a, 't> Blamed<'a, 't> {
         Self {
             activation: caller,
             node: crossing.node,
-            site: cfg_of(solver, caller).site(solver.program, crossing.node),
+            site: cfg_of(solver, caller).site(crossing.node),
             path: Path {
                 certainty: crossing.path.certainty.then(self.path.certainty),
                 is_recovering: crossing.path.is_recovering || self.path.is_recovering,
@@ -128,8 +128,9 @@ pub fn meant_key<'t>(problem: &Problem<'t>) -> Option<&'t str> {
 /// Every fault that is reached, with the instruction to blame.
 pub fn assign<'a, 't>(solver: &'a Solver<'_, 't>, reaches: &Reaches) -> Vec<Blamed<'a, 't>> {
     let mut by_site: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for (id, activation) in
-        (0..).zip(&solver.activations).filter(|it| reaches.of(it.0).unhandled != Tags::NONE)
+    for (id, activation) in (0..)
+        .zip(&solver.activations)
+        .filter(|it| it.1.is_suspect && reaches.of(it.0).unhandled != Tags::NONE)
     {
         // A loop can meet one fault in many rounds.
         let mut seen = FxHashSet::default();

@@ -41,7 +41,11 @@ pub struct Reach {
 }
 
 #[derive(Debug)]
-pub struct Reaches(Vec<Reach>);
+pub struct Reaches {
+    /// Only those that lead to a fault are listed.
+    suspects: FxHashMap<ActivationId, Reach>,
+    unreached: Reach,
+}
 
 impl Reaches {
     pub fn new(solver: &Solver<'_, '_>, roots: &[Root]) -> Self {
@@ -81,13 +85,14 @@ impl Reaches {
             });
             calls
                 .chain(joins)
+                .filter(|it| activations[it.0 as usize].is_suspect)
                 .map(move |(callee, crossing, is_join)| (callee, Way { caller, crossing, is_join }))
                 .collect::<SmallVec<[_; 8]>>()
         };
 
-        let mut reaches = vec![Reach::default(); activations.len()];
+        let mut reaches: FxHashMap<ActivationId, Reach> = FxHashMap::default();
         for root in roots {
-            let reach = &mut reaches[root.id as usize];
+            let reach = reaches.entry(root.id).or_default();
             (reach.unhandled, reach.is_root) = (Tags::ALL, true);
             reach.really_unhandled = if root.is_real { Tags::ALL } else { Tags::NONE };
         }
@@ -97,11 +102,11 @@ impl Reaches {
         );
         while let Some(caller) = pending.pop_front() {
             let is_first_visit = !std::mem::replace(&mut seen[caller as usize], true);
-            let Reach { unhandled, really_unhandled, doomed, .. } = reaches[caller as usize];
+            let Reach { unhandled, really_unhandled, doomed, .. } = reaches[&caller];
             let cfg = solver.program.cfg(activations[caller as usize].context.function);
             for (callee, way) in ways_from(caller) {
                 let Crossing { node, path, catches } = way.crossing;
-                let (site, coverage) = (cfg.site(solver.program, node), &solver.shared.coverage);
+                let (site, coverage) = (cfg.site(node), &solver.shared.coverage);
                 let always_fails = activations[callee as usize].doom.is_some()
                     && Some(node) != cfg.epilogue
                     && !coverage.is_passed_by_like(site, path);
@@ -111,7 +116,7 @@ impl Reaches {
                     _ => Tags::NONE,
                 };
                 let real = if path.certainty.is_guess() { Tags::NONE } else { really_unhandled };
-                let reach = &mut reaches[callee as usize];
+                let reach = reaches.entry(callee).or_default();
                 let old = [reach.unhandled, reach.really_unhandled, reach.doomed];
                 let new = [unhandled, real, doomed].map(|tags| tags.without(catches));
                 let is_better =
@@ -125,15 +130,16 @@ impl Reaches {
                 pending.extend((new != old).then_some(callee));
             }
         }
-        Self(reaches)
+        Self { suspects: reaches, unreached: Reach::default() }
     }
 
     pub fn of(&self, id: ActivationId) -> &Reach {
-        &self.0[id as usize]
+        self.suspects.get(&id).unwrap_or(&self.unreached)
     }
 
     /// The surest chain of calls that leads to an activation, the last call first.
     pub fn chain(&self, id: ActivationId) -> impl Iterator<Item = Way> {
-        std::iter::successors(self.of(id).best, |way| self.of(way.caller).best).take(self.0.len())
+        std::iter::successors(self.of(id).best, |way| self.of(way.caller).best)
+            .take(self.suspects.len())
     }
 }

@@ -149,8 +149,7 @@ impl<'t> Draft<'_, '_, 't> {
     fn cause(&self) -> Option<(Site, u32)> {
         const VALUE: u32 = u32::MAX;
         let program = self.solver().program;
-        let (site, first) =
-            (|node| self.cfg.site(program, node), program.site(self.cfg.function, 0));
+        let (site, first) = (|node| self.cfg.site(node), program.site(self.cfg.function, 0));
         match (&self.blamed.fault.problem, self.origin) {
             (Problem::OutOfRange { set: Set::Local, .. }, _) => Some((first, VALUE)),
             (&Problem::OutOfRange { set: Set::Static | Set::Global, index, .. }, _) => {

@@ -6,26 +6,29 @@
 //! that like calls have equal states. Each pointer of the caller that the callee could move or
 //! expire goes along in a cell too, and comes back as it then is.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use smallvec::SmallVec;
 
 use super::points_to::within;
-use super::{FIRST_CELL, Fact, Path, Place, State};
+use super::{Address, FIRST_CELL, Fact, Path, Place, State};
 use crate::analysis::cfg::slot;
 use crate::isa::Kinds;
 use crate::limits;
-use crate::types::{Contents, Head, Parts, Pointer, Record, Target, Type, Types, root_bit};
+use crate::types::{
+    Contents, Head, Parts, Pointer, Record, Target, Type, Types, root_bit, root_bits,
+};
 
 /// What a call gives to its callee.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Handover<'t> {
     /// The slots that hold the arguments.
     pub arguments: Range<u32>,
     /// A pointer to the closure that is called.
     pub closure: Option<Type<'t>>,
-    /// The keys of the statics that go along. Globals have negative keys.
-    pub statics: [Option<RangeInclusive<i64>>; 2],
+    /// The keys of the statics that go along.
+    pub statics: Range<i64>,
+    pub globals: bool,
     pub process: bool,
     pub caught: bool,
 }
@@ -39,7 +42,7 @@ pub struct Snapshot<'t> {
 }
 
 /// How a callee's state corresponds to its caller's.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Link<'t> {
     handover: Handover<'t>,
     /// What each of the callee's first cells stands for.
@@ -73,13 +76,23 @@ impl<'t> Region<'t> {
     }
 }
 
+impl<'t> Link<'t> {
+    fn reset(&mut self, handover: Handover<'t>) {
+        self.handover = handover;
+        self.regions.clear();
+        self.watched.clear();
+        self.symbols.clear();
+        self.shares_refinements = true;
+    }
+}
+
 impl<'t> Handover<'t> {
     fn takes_static(&self, key: Type<'t>) -> bool {
-        matches!(key, Type::Integer(key) if self.statics.iter().flatten().any(|keys| keys.contains(&key)))
+        matches!(key, Type::Integer(key) if self.statics.contains(&key) || self.globals && Address::GLOBAL_KEYS.contains(&key))
     }
 
     fn takes_statics(&self) -> bool {
-        self.statics.iter().any(Option::is_some)
+        self.globals || !self.statics.is_empty()
     }
 
     /// The callee's slot for one of the caller's that is handed over whole.
@@ -110,41 +123,43 @@ impl<'t> State<'t> {
     }
 
     /// The state in which a function with `size` slots starts.
-    pub fn start(snapshot: Snapshot<'t>, size: usize) -> Self {
+    pub fn start(snapshot: Snapshot<'t>, size: usize) -> Box<Self> {
         let mut slots = Vec::with_capacity(size.max(snapshot.slots.len()));
         slots.extend_from_slice(snapshot.slots);
-        let values = snapshot
-            .slots
-            .iter()
-            .chain(snapshot.cells)
-            .chain(snapshot.facts.iter().map(|it| &it.ty));
-        Self {
+        let roots = |values: &[Type<'t>]| values.iter().fold(0, |all, value| all | value.roots());
+        let named = snapshot.facts.iter().fold(0, |all, fact| all | fact.ty.roots());
+        Box::new(Self {
             slots,
             cells: snapshot.cells.to_vec(),
             facts: snapshot.facts.to_vec(),
-            targets: values.fold(0, |all, value| all | value.roots()),
+            targets: roots(snapshot.slots) | roots(snapshot.cells) | named,
             inherited: (snapshot.cells.len() as u8, snapshot.facts.len() as u8),
             ..Self::default()
-        }
+        })
     }
 
     /// Drops the frame, whose values must have been destroyed, and leaves what a caller gets back.
     pub fn finish(&mut self) {
-        self.slots.truncate(slot::PARAMETERS as usize);
-        self.relations.clear();
+        // It is kept to the end, so it should have no spare room.
+        self.slots = self.slots[..slot::PARAMETERS as usize].to_vec();
+        self.relations = Vec::new();
         self.registers = 0;
         self.collect_garbage();
     }
 
-    /// Makes `entry` the state in which a callee starts. Gives `None` if that needs too many cells.
+    /// Makes `entry` the state in which a callee starts, and `link` the way back from it. Gives
+    /// `None` if that needs too many cells.
     pub fn hand_over(
         &mut self,
         types: &Types<'t>,
-        mut handover: Handover<'t>,
+        handover: Handover<'t>,
         entry: &mut Self,
-    ) -> Option<Link<'t>> {
+        link: &mut Link<'t>,
+    ) -> Option<()> {
+        link.reset(handover);
+        let handover = &mut link.handover;
         if self.is_target(slot::STATICS) && handover.takes_statics() {
-            handover.statics = [Some(i64::MIN..=i64::MAX), None];
+            (handover.statics, handover.globals) = (Address::STATIC_KEYS, true);
         }
         let statics = match self[slot::STATICS].record().filter(|_| handover.takes_statics()) {
             Some(all) => types.record(
@@ -168,14 +183,15 @@ impl<'t> State<'t> {
         }
         entry.cells.clear();
         entry.facts.clear();
-        let (regions, watched, symbols) = <_>::default();
-        let mut link = Link { handover, regions, watched, symbols, shares_refinements: true };
-        if self.targets == 0 && self.facts.is_empty() && link.handover.closure.is_none() {
-            return Some(link);
+        let is_relative = entry.slots.iter().any(|value| value.is_relative());
+        if is_relative {
+            self.find_regions(types, &entry.slots, link)?;
+        }
+        self.find_watched(link);
+        if !is_relative && link.watched.is_empty() {
+            return Some(());
         }
 
-        self.find_regions(types, &entry.slots, &mut link)?;
-        self.find_watched(&mut link);
         entry.cells.extend(link.regions.iter().map(|region| self.target_of(types, region.pointer)));
         entry
             .cells
@@ -184,13 +200,13 @@ impl<'t> State<'t> {
             return None;
         }
         for value in entry.slots.iter_mut().chain(&mut entry.cells) {
-            *value = self.inwards(types, *value, &mut link);
+            *value = self.inwards(types, *value, link);
         }
         while let Some(&id) = link.symbols.get(entry.facts.len()) {
             let fact = self.facts[usize::from(id)];
-            entry.facts.push(Fact { ty: self.inwards(types, fact.ty, &mut link), ..fact });
+            entry.facts.push(Fact { ty: self.inwards(types, fact.ty, link), ..fact });
         }
-        Some(link)
+        Some(())
     }
 
     /// Two pointers that are somewhere in one vector may lead to different elements. Naming their
@@ -207,10 +223,6 @@ impl<'t> State<'t> {
 
     /// Visits the pointers within a value that lead into the state. A shared register counts as one.
     fn for_each_pointer(&self, value: Type<'t>, visit: &mut impl FnMut(u32, Pointer<'t>)) {
-        let Contents { roots, symbols, .. } = value.contents();
-        if roots | symbols == 0 {
-            return;
-        }
         let value = self.resolve(value);
         match (value.head(), value.pointer()) {
             (Some(Head::Shared(target @ Target::Root(root))), _) => {
@@ -219,7 +231,8 @@ impl<'t> State<'t> {
             (_, Some(pointer @ Pointer { target: Target::Root(root), .. })) => visit(root, pointer),
             _ => {}
         }
-        value.parts().iter().for_each(|&part| self.for_each_pointer(part, visit));
+        let parts = value.parts().iter().filter(|part| part.is_relative());
+        parts.for_each(|&part| self.for_each_pointer(part, visit));
     }
 
     fn find_regions(
@@ -228,7 +241,8 @@ impl<'t> State<'t> {
         values: &[Type<'t>],
         link: &mut Link<'t>,
     ) -> Option<()> {
-        let (mut pending, mut next) = (Parts::from_slice(values), 0);
+        let (mut pending, mut next) = (Parts::new(), 0);
+        values.iter().filter(|it| it.is_relative()).for_each(|&it| pending.push(it));
         while let Some(&value) = pending.get(next) {
             next += 1;
             self.for_each_pointer(value, &mut |root, pointer| {
@@ -264,7 +278,7 @@ impl<'t> State<'t> {
             .map(|other| pointer.path.iter().zip(other.pointer.path).take_while(|it| it.0 == it.1))
             .map(Iterator::count)
             .min();
-        for &value in self.slots.iter().filter(|_| !own.is_exact) {
+        for &value in if own.is_exact { &[][..] } else { &self.slots } {
             self.for_each_pointer(value, &mut |_, other| {
                 let is_inside = within(other, &place).is_some_and(|(inner, _)| {
                     !inner.is_empty() && !inner.contains(&Pointer::SOMEWHERE)
@@ -281,17 +295,18 @@ impl<'t> State<'t> {
 
     fn find_watched(&self, link: &mut Link<'t>) {
         let Link { handover, regions, watched, .. } = link;
-        let moved = (slot::STATICS..slot::PARAMETERS).chain(handover.arguments.clone());
-        let moved = moved.filter(|&root| handover.inner_slot(root).is_some());
+        let shared =
+            (slot::STATICS..slot::PARAMETERS).filter(|&it| handover.inner_slot(it).is_some());
         let roots =
-            moved.chain(regions.iter().map(|it| it.root)).fold(0, |all, root| all | root_bit(root));
+            shared.fold(root_bits(handover.arguments.clone()), |all, it| all | root_bit(it));
+        let roots = regions.iter().fold(roots, |all, it| all | root_bit(it.root));
         if self.targets & roots == 0 {
             return;
         }
         let slots = (0..).zip(&self.slots).filter(|(root, _)| !handover.arguments.contains(root));
         let values =
             slots.map(|it| it.1).chain(&self.cells).chain(self.facts.iter().map(|it| &it.ty));
-        for &value in values.filter(|value| value.roots() & roots != 0) {
+        values.filter(|value| value.roots() & roots != 0).for_each(|&value| {
             self.for_each_pointer(value, &mut |root, pointer| {
                 let is_inside =
                     |region: &Region<'t>| region.path_to(pointer).is_some_and(|it| !it.is_empty());
@@ -305,15 +320,21 @@ impl<'t> State<'t> {
                     watched.push(pointer);
                 }
             });
-        }
+        });
     }
 
     /// One of the caller's values, as the callee has it.
+    #[inline]
     fn inwards(&self, types: &Types<'t>, value: Type<'t>, link: &mut Link<'t>) -> Type<'t> {
-        let Contents { roots, symbols, .. } = value.contents();
-        if roots | symbols == 0 {
-            return value;
-        }
+        if value.is_relative() { self.relative_inwards(types, value, link) } else { value }
+    }
+
+    fn relative_inwards(
+        &self,
+        types: &Types<'t>,
+        value: Type<'t>,
+        link: &mut Link<'t>,
+    ) -> Type<'t> {
         if let Type::Symbolic { id, offset } = value {
             if self.resolve(value).is_constant() {
                 return self.resolve(value);
@@ -398,9 +419,9 @@ impl<'t> State<'t> {
         let cells = entry.cells.iter().zip(&exit.cells);
         let watched = link.watched.iter().zip(cells.clone().skip(link.regions.len()));
         let moved = watched.filter(|(_, (old, new))| old != new);
-        let moved: SmallVec<[_; 2]> =
-            moved.map(|(old, (_, &new))| (old, back.outwards(self, new))).collect();
-        if !moved.is_empty() {
+        if !link.watched.is_empty() && moved.clone().next().is_some() {
+            let moved: SmallVec<[_; 2]> =
+                moved.map(|(old, (_, &new))| (old, back.outwards(self, new))).collect();
             self.update_pointers(types, u64::MAX, Contents::POINTER, &|_, pointer| {
                 let is_same =
                     |old: &Pointer<'t>| (old.target, old.path) == (pointer.target, pointer.path);
@@ -476,11 +497,13 @@ struct Return<'a, 't> {
 }
 
 impl<'t> Return<'_, 't> {
+    #[inline]
     fn outwards(&mut self, caller: &mut State<'t>, value: Type<'t>) -> Type<'t> {
-        let (types, Contents { roots, symbols, .. }) = (self.types, value.contents());
-        if roots | symbols == 0 {
-            return value;
-        }
+        if value.is_relative() { self.relative_outwards(caller, value) } else { value }
+    }
+
+    fn relative_outwards(&mut self, caller: &mut State<'t>, value: Type<'t>) -> Type<'t> {
+        let types = self.types;
         match (value, value.head(), value.pointer()) {
             (Type::Symbolic { id, offset }, ..) => match self.symbol(caller, id) {
                 Some(id) => Type::Symbolic { id, offset },

@@ -26,12 +26,15 @@ impl<'t> State<'t> {
     pub fn resolve(&self, value: Type<'t>) -> Type<'t> {
         match value {
             Type::Symbolic { id, offset: 0 } => self.facts[usize::from(id)].ty,
-            Type::Symbolic { id, offset } => {
-                let interval = self.facts[usize::from(id)].ty.interval();
-                interval.map_or(Type::Any(Kinds::INTEGER), |it| it.shifted(offset.into()).into())
-            }
+            Type::Symbolic { id, offset } => self.resolve_shifted(id, offset),
             _ => value,
         }
+    }
+
+    #[inline(never)]
+    fn resolve_shifted(&self, id: u8, offset: i32) -> Type<'t> {
+        let interval = self.facts[usize::from(id)].ty.interval();
+        interval.map_or(Type::Any(Kinds::INTEGER), |it| it.shifted(offset.into()).into())
     }
 
     /// A value's type, with no name at any depth. It means the same in any state.

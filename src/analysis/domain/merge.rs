@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{Certainty, Fact, State};
+use super::{Certainty, FIRST_CELL, Fact, State};
 use crate::analysis::cfg::slot;
 use crate::analysis::engine::{Likeness, Merge};
 use crate::isa::Kinds;
@@ -14,10 +14,6 @@ const SHAPE_DEPTH: u8 = 2;
 const SHAPE_PARTS: usize = 48;
 
 impl<'t> State<'t> {
-    fn values(&self) -> impl Iterator<Item = Type<'t>> {
-        self.slots.iter().chain(&self.cells).copied()
-    }
-
     /// The slots in `records` hold the machine's own records, in which every length matters.
     pub fn likeness(&self, other: &Self, records: std::ops::Range<u32>) -> Likeness {
         // Joined with a path that knows other processes, a solitary one would get their messages.
@@ -29,20 +25,21 @@ impl<'t> State<'t> {
             return Likeness::Different;
         }
         let mut likeness = Likeness::Same;
-        for (slot, (a, b)) in (0..).zip(self.values().zip(other.values())) {
-            if a != b || a.contents().symbols != 0 {
+        for (first, ours, theirs) in
+            [(0, &self.slots, &other.slots), (FIRST_CELL, &self.cells, &other.cells)]
+        {
+            for (root, (&a, &b)) in (first..).zip(ours.iter().zip(theirs)) {
+                let is_same = a.is_empty() && b.is_empty() || a == b;
+                if is_same && a.contents().symbols == 0 {
+                    continue;
+                }
                 let shapes =
-                    Shapes { ours: self, theirs: other, minds_lengths: records.contains(&slot) };
-                likeness = likeness.max(match slot {
-                    _ if shapes.are_alike(a, b, SHAPE_DEPTH) => {
-                        if a == b {
-                            Likeness::Same
-                        } else {
-                            Likeness::Alike
-                        }
-                    }
-                    slot::PROCESS => Likeness::Related,
-                    _ => return Likeness::Different,
+                    Shapes { ours: self, theirs: other, minds_lengths: records.contains(&root) };
+                likeness = likeness.max(match shapes.are_alike(a, b, SHAPE_DEPTH) {
+                    true if is_same => Likeness::Same,
+                    true => Likeness::Alike,
+                    false if root == slot::PROCESS => Likeness::Related,
+                    false => return Likeness::Different,
                 });
             }
         }
@@ -116,13 +113,13 @@ impl<'t> State<'t> {
         if how != Merge::Join || theirs < ours {
             self.path = other.path;
         }
-        let types_of =
-            |facts: &[Fact<'t>]| facts.iter().map(|it| (it.ty, it.truth)).collect::<Vec<_>>();
+        let is_same_fact = |(a, b): (&Fact<'t>, &Fact<'t>)| (a.ty, a.truth) == (b.ty, b.truth);
         self.slots != old.slots
             || self.cells != old.cells
             || self.relations != old.relations
             || (self.written, self.written_elsewhere) != (old.written, old.written_elsewhere)
-            || types_of(&self.facts) != types_of(&old.facts)
+            || self.facts.len() != old.facts.len()
+            || !self.facts.iter().zip(&old.facts).all(is_same_fact)
     }
 
     /// Makes a state that is the only way on as certain as can be. Its guesses, whatever they were,
@@ -195,7 +192,9 @@ impl<'t> Shapes<'_, 't> {
                 a.pointer().zip(b.pointer()),
             ) {
                 (Some((a, b)), ..) => {
+                    let are_closed = a.rest.is_empty() && b.rest.is_empty();
                     a.head == b.head
+                        && (!are_closed || a.keys().eq(b.keys()))
                         && a.zip(b).all(|(_, a, b)| a.is_empty() == b.is_empty() && inner(a, b))
                 }
                 (_, Some((left, right)), _)

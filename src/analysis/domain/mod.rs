@@ -33,10 +33,10 @@ pub use self::points_to::Fate;
 pub use self::variables::{Use, Variable, Variables};
 use crate::isa::Kinds;
 use crate::limits;
-use crate::types::{Contents, Head, Type, Types, root_bit};
+use crate::types::{Contents, HIGH_ROOT, Head, Type, Types, root_bit};
 
 /// The root of the first cell. Lower roots are slots.
-pub const FIRST_CELL: u32 = (1 << 20) + 48;
+pub const FIRST_CELL: u32 = HIGH_ROOT;
 
 #[derive(Clone, Debug)]
 pub struct State<'t> {
@@ -161,25 +161,32 @@ impl<'t> State<'t> {
             return;
         }
         let (inherited_cells, inherited_symbols) = self.inherited;
-        let mut used = Contents::default();
-        let mut add = |value: &Type<'t>| {
-            let Contents { roots, symbols, .. } = value.contents();
-            (used.roots, used.symbols) = (used.roots | roots, used.symbols | symbols);
-            (used.roots, used.symbols)
+        let add = |(roots, symbols): (u64, u64), value: &Type<'t>| match value.is_relative() {
+            true => (roots | value.roots(), symbols | value.contents().symbols),
+            false => (roots, symbols),
         };
-        let mut reached = self.slots.iter().fold((0, 0), |_, value| add(value));
+        let mut reached = self.slots.iter().fold((0, 0), add);
+        if self.facts.is_empty() && self.cells.is_empty() {
+            self.targets = reached.0 | self.escaped;
+            return self.relations.retain(|relation| relation.is_about_live(&[]));
+        }
         let is_kept_cell = |cell: usize, roots: u64| {
             cell < inherited_cells.into() || roots & root_bit(FIRST_CELL + cell as u32) != 0
         };
         let is_kept_fact =
             |id: usize, symbols: u64| id < inherited_symbols.into() || symbols >> id & 1 != 0;
-        let mut known = None;
-        while known != Some(reached) {
-            let (roots, symbols) = *known.insert(reached);
-            let cells = self.cells.iter().enumerate().filter(|it| is_kept_cell(it.0, roots));
-            let facts = self.facts.iter().enumerate().filter(|it| is_kept_fact(it.0, symbols));
-            let values = cells.map(|it| it.1).chain(facts.map(|it| &it.1.ty));
-            reached = values.fold(reached, |_, value| add(value));
+        loop {
+            let known = reached;
+            for (cell, value) in self.cells.iter().enumerate() {
+                reached = if is_kept_cell(cell, reached.0) { add(reached, value) } else { reached };
+            }
+            for (id, fact) in self.facts.iter().enumerate() {
+                reached =
+                    if is_kept_fact(id, reached.1) { add(reached, &fact.ty) } else { reached };
+            }
+            if known == reached {
+                break;
+            }
         }
         let (roots, symbols) = reached;
         self.targets = roots | self.escaped;

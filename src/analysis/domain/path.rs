@@ -86,6 +86,16 @@ impl Traces {
         Trace(self.0.len() as u32)
     }
 
+    /// The latest step of any path.
+    pub fn latest(&self) -> Trace {
+        Trace(self.0.len() as u32)
+    }
+
+    /// Drops the steps since one that was the [latest](Self::latest).
+    pub fn forget_since(&mut self, trace: Trace) {
+        self.0.truncate(trace.0 as usize);
+    }
+
     /// A path's steps, the last one first.
     pub fn steps(&self, trace: Trace) -> impl Iterator<Item = Step> {
         let entry = |trace: Trace| self.0.get((trace.0 as usize).checked_sub(1)?);

@@ -4,7 +4,7 @@
 //! Otherwise the write is *weak*: each value that the path could lead to may now also be the new
 //! one, and the pointer that was written through remembers the new value as its view.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use smallvec::SmallVec;
 
@@ -58,7 +58,9 @@ impl From<u32> for Place<'_> {
 
 impl Address {
     /// The keys of the globals in [`slot::STATICS`].
-    pub const GLOBAL_KEYS: RangeInclusive<i64> = i64::MIN..=-1;
+    pub const GLOBAL_KEYS: Range<i64> = i64::MIN..0;
+    /// The keys of the statics of all functions.
+    pub const STATIC_KEYS: Range<i64> = 0..i64::MAX;
 
     pub fn of_global(index: u16) -> Self {
         Self::Static(-1 - i32::from(index))
@@ -70,9 +72,9 @@ impl Address {
     }
 
     /// The keys of the statics of the functions with these ranks.
-    pub fn static_keys(ranks: &RangeInclusive<u32>) -> RangeInclusive<i64> {
+    pub fn static_keys(ranks: &RangeInclusive<u32>) -> Range<i64> {
         let first = |rank: u32| i64::from(rank) * i64::from(STATIC_REGISTERS);
-        first(*ranks.start())..=first(*ranks.end()) + i64::from(STATIC_REGISTERS) - 1
+        first(*ranks.start())..first(*ranks.end()) + i64::from(STATIC_REGISTERS)
     }
 
     pub fn place<'t>(self) -> Option<Place<'t>> {
@@ -124,11 +126,14 @@ impl<'t> State<'t> {
     pub fn get(&self, address: Address) -> Type<'t> {
         match address {
             Address::Root(root) => self[root],
-            Address::Static(key) => self[slot::STATICS]
-                .record()
-                .map_or(Type::UNKNOWN, |it| it.get(Type::Integer(key.into()))),
+            Address::Static(key) => self.get_static(key),
             Address::Unknown => Type::UNKNOWN,
         }
+    }
+
+    #[inline(never)]
+    fn get_static(&self, key: i32) -> Type<'t> {
+        self[slot::STATICS].record().map_or(Type::UNKNOWN, |it| it.get(Type::Integer(key.into())))
     }
 
     /// Like [`Self::put`], for any register.
@@ -139,20 +144,21 @@ impl<'t> State<'t> {
                 self.written |= root_bit(root) * u64::from(root >= super::FIRST_CELL);
                 self.put(root, value);
             }
-            Address::Static(key) => {
-                if let Some(statics) = self[slot::STATICS].record() {
-                    self.written |= root_bit(slot::STATICS);
-                    self.put(
-                        slot::STATICS,
-                        types.with_field(statics, Type::Integer(key.into()), value),
-                    );
-                }
-            }
+            Address::Static(key) => self.set_static(types, key, value),
             Address::Unknown => {}
         }
     }
 
+    #[inline(never)]
+    fn set_static(&mut self, types: &Types<'t>, key: i32, value: Type<'t>) {
+        if let Some(statics) = self[slot::STATICS].record() {
+            self.written |= root_bit(slot::STATICS);
+            self.put(slot::STATICS, types.with_field(statics, Type::Integer(key.into()), value));
+        }
+    }
+
     /// The value at the end of a path, if the path leads to exactly one.
+    #[inline]
     pub fn load(&self, types: &Types<'t>, root: u32, path: &[Type<'t>]) -> Option<Type<'t>> {
         path.iter()
             .try_fold(self[root], |value, &step| part(types.unfold(self.resolve(value)), step))
@@ -171,6 +177,7 @@ impl<'t> State<'t> {
         if target.is_never() { Type::ANY } else { target }
     }
 
+    #[inline]
     pub fn read(&self, types: &Types<'t>, location: Location<'t>) -> Type<'t> {
         match location {
             Location::Register(address) => self.get(address),
@@ -221,8 +228,8 @@ impl<'t> State<'t> {
         {
             return self.set(types, address, value);
         }
-        let old = self.read(types, *location);
         let is_exact = self.is_exact(types, *location);
+        let old = self.read(types, *location);
         match location.place() {
             Some(place) => self.write_place(types, &place, is_exact, old, value),
             None if matches!(location, Location::Behind { .. }) => {

@@ -4,7 +4,9 @@ use super::{FIRST_CELL, Place, State};
 use crate::analysis::cfg::slot;
 use crate::isa::Kinds;
 use crate::limits;
-use crate::types::{Contents, Head, Parts, Pointer, Target, Type, Types, root_bit};
+use crate::types::{
+    Contents, Head, LOW_BITS, Parts, Pointer, Target, Type, Types, root_bit, root_bits,
+};
 
 /// The kinds of value that an instruction can change in place.
 const MUTABLE: Kinds = Kinds::INTEGER
@@ -45,12 +47,18 @@ impl<'t> State<'t> {
                 && value.contents().has(flag)
                 && (roots == 0 || value.roots() & roots != 0)
         };
-        let cells = FIRST_CELL..FIRST_CELL + self.cells.len() as u32;
-        for root in (0..self.slots.len() as u32).chain(cells) {
-            if is_affected(self[root]) {
-                let new = self.with_pointers(types, self[root], &is_affected, update);
-                self.written |= root_bit(root) * u64::from(new != self[root]);
+        for first in [0, FIRST_CELL] {
+            let mut next = 0;
+            loop {
+                let values = if first == 0 { &self.slots } else { &self.cells };
+                let Some(skipped) = values[next..].iter().position(|&it| is_affected(it)) else {
+                    break;
+                };
+                let (root, old) = (first + (next + skipped) as u32, values[next + skipped]);
+                let new = self.with_pointers(types, old, &is_affected, update);
+                self.written |= root_bit(root) * u64::from(new != old);
                 self.put(root, new);
+                next += skipped + 1;
             }
         }
         for id in 0..self.facts.len() {
@@ -86,10 +94,10 @@ impl<'t> State<'t> {
         is_exact: bool,
         fate: &Fate<'t>,
     ) {
+        let has_own_bit = place.root < FIRST_CELL && self.slots.len() as u32 <= LOW_BITS;
+        let vacated = root_bit(place.root) * u64::from(has_own_bit && place.path.is_empty());
         if self.escaped & root_bit(place.root) != 0 {
-            let has_own_bit = place.root < FIRST_CELL && self.slots.len() as u32 <= FIRST_CELL % 64;
-            self.escaped &=
-                !(root_bit(place.root) * u64::from(has_own_bit && place.path.is_empty()));
+            self.escaped &= !vacated;
             self.escaped |= if let Fate::Moved(to) = fate { root_bit(to.root) } else { 0 };
             self.targets |= self.escaped;
         }
@@ -113,6 +121,9 @@ impl<'t> State<'t> {
             let old = || types.pointer(pointer.target, pointer.path, pointer.view);
             Some(if is_sure && is_exact { new } else { types.join(old(), new) })
         });
+        if is_exact && !matches!(fate, Fate::Moved(to) if to.root == place.root) {
+            self.targets &= !vacated;
+        }
     }
 
     /// Tells the pointers into a vector that each element has gone to `new_position`.
@@ -140,7 +151,7 @@ impl<'t> State<'t> {
         if self.targets == 0 || slots.is_empty() {
             return;
         }
-        let roots = slots.clone().take(64).fold(0, |all, slot| all | root_bit(slot));
+        let roots = root_bits(slots.clone());
         self.update_pointers(types, roots, Contents::POINTER, &|_, pointer| {
             matches!(pointer.target, Target::Root(root) if slots.contains(&root))
                 .then(|| types.expired(site, false))

@@ -73,12 +73,12 @@ impl<'a> Function<'a> {
 
     /// Visits the instructions that can follow a node. `visit` says whether to go on past each.
     fn look_ahead(&self, from: NodeId, mut visit: impl FnMut(Instruction<'a>) -> bool) {
-        let mut pending: Vec<_> = self.cfg.successors(from, self.instruction(from).op).collect();
+        let mut pending: Vec<_> = self.cfg.successors(from).collect();
         let mut seen = FxHashSet::default();
         while let Some(node) = pending.pop().filter(|_| seen.len() < limits::LOOKAHEAD) {
             let instruction = self.instruction(node);
             if seen.insert(node) && visit(instruction) {
-                pending.extend(self.cfg.successors(node, instruction.op));
+                pending.extend(self.cfg.successors(node));
             }
         }
     }

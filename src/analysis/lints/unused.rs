@@ -28,7 +28,7 @@ fn reached(function: Function<'_>) -> Vec<bool> {
     let (mut is_reached, mut pending) = (vec![false; cfg.node_ids().len()], vec![0]);
     while let Some(node) = pending.pop() {
         if !std::mem::replace(&mut is_reached[node as usize], true) {
-            pending.extend(cfg.successors(node, function.instruction(node).op));
+            pending.extend(cfg.successors(node));
         }
     }
     is_reached
@@ -67,7 +67,7 @@ fn unused_tries(function: Function<'_>, findings: &mut Vec<Finding>) {
     if cfg.scopes.is_empty() && !function.program.module[cfg.function].code.has(Op::Try) {
         return;
     }
-    for node in cfg.node_ids().filter(|&node| function.instruction(node).op == Op::Try) {
+    for node in cfg.node_ids().filter(|&node| cfg.node(node).op == Op::Try) {
         function.look_ahead(node, |next| {
             if next.op == Op::Return {
                 let finding = Finding::new(

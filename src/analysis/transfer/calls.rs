@@ -188,6 +188,7 @@ impl<'t> Transfer<'_, 't> {
         self.end_with_call(purpose, callee, arguments, entry)
     }
 
+    #[inline]
     pub(super) fn end_with_call(
         &mut self,
         purpose: Purpose,
@@ -201,9 +202,9 @@ impl<'t> Transfer<'_, 't> {
             self.watched_tags()
         };
         let crossing = Crossing { node: self.node, path: self.state.path, catches };
+        let call = Box::new(Call { crossing, purpose, callee, arguments, entry });
         let state = std::mem::take(&mut self.state);
-        self.edges
-            .push(Edge::Call { call: Call { crossing, purpose, callee, arguments, entry }, state });
+        self.edges.push(Edge::Call { call, state });
         self.is_unsettled = true;
         Err(Ended)
     }
@@ -220,8 +221,9 @@ impl<'t> Transfer<'_, 't> {
         let is_tail = purpose == Purpose::Tail;
         let inherits_statics = is_tail && footprint.statics.is_some();
         let statics = match &footprint.statics {
-            Some(_) if inherits_statics => Some(0..=i64::MAX),
-            ranks => ranks.as_ref().map(Address::static_keys),
+            Some(_) if inherits_statics => Address::STATIC_KEYS,
+            Some(ranks) => Address::static_keys(ranks),
+            None => 0..0,
         };
         let inherits_registers =
             is_tail && closure.is_none() && body.code.at(0).allocated().is_none();
@@ -235,7 +237,8 @@ impl<'t> Transfer<'_, 't> {
         let handover = Handover {
             arguments: arguments.slots.clone(),
             closure,
-            statics: [statics, footprint.uses_globals.then_some(Address::GLOBAL_KEYS)],
+            statics,
+            globals: footprint.uses_globals,
             process: footprint.uses_process,
             caught: footprint.draws,
         };

@@ -103,17 +103,17 @@ pub enum Edge<'t> {
     To {
         from: NodeId,
         to: NodeId,
-        state: State<'t>,
+        state: Box<State<'t>>,
     },
     /// The same instruction, with another answer to one of its questions.
     Again {
         node: NodeId,
-        state: State<'t>,
+        state: Box<State<'t>>,
         answers: Answers,
     },
     Call {
-        call: Call<'t>,
-        state: State<'t>,
+        call: Box<Call<'t>>,
+        state: Box<State<'t>>,
     },
     Exit(Exit<'t>),
     /// No way at all: it says that the instruction went by a summary, where a run has one value.
@@ -125,7 +125,7 @@ pub enum Edge<'t> {
 pub struct Exit<'t> {
     pub ending: Ending,
     pub site: Site,
-    pub state: State<'t>,
+    pub state: Box<State<'t>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -165,7 +165,7 @@ pub struct Transfer<'a, 't> {
     shared: &'a mut Shared<'t>,
     events: &'a mut Events<'t>,
     pub edges: &'a mut Vec<Edge<'t>>,
-    pub state: State<'t>,
+    pub state: Box<State<'t>>,
     node: NodeId,
     site: Site,
     instruction: Instruction<'a>,
@@ -175,16 +175,16 @@ pub struct Transfer<'a, 't> {
 }
 
 impl<'a, 't> Transfer<'a, 't> {
+    #[inline]
     pub fn new(
         env: Env<'a, 't>,
         shared: &'a mut Shared<'t>,
         events: &'a mut Events<'t>,
         edges: &'a mut Vec<Edge<'t>>,
         node: NodeId,
-        state: State<'t>,
+        state: Box<State<'t>>,
     ) -> Self {
-        let (site, instruction) =
-            (env.cfg.site(env.program, node), env.cfg.instruction(env.program, node));
+        let (site, instruction) = (env.cfg.site(node), env.cfg.instruction(env.program, node));
         let (types, answers) = (env.types, Answers::default());
         Self {
             env,
@@ -206,20 +206,17 @@ impl<'a, 't> Transfer<'a, 't> {
     pub fn step(&mut self, node: NodeId) -> Flow<NodeId> {
         let Env { cfg, program, .. } = self.env;
         (self.node, self.site, self.instruction) =
-            (node, cfg.site(program, node), cfg.instruction(program, node));
+            (node, cfg.site(node), cfg.instruction(program, node));
         if Some(node) == cfg.epilogue {
             let next = self.epilogue();
             self.answers = Answers::default();
             return next;
         }
         let is_recovering = self.state.path.is_recovering;
-        self.shared.coverage.reach(self.site, is_recovering);
         self.is_unsettled = false;
         let next = self.dispatch();
         self.answers = Answers::default();
-        if !self.is_unsettled {
-            self.shared.coverage.pass(self.site, is_recovering);
-        }
+        self.shared.coverage.reach(self.site, !self.is_unsettled, is_recovering);
         if self.shared.notes.detail != Detail::None && next.is_ok() {
             self.note_changes();
         }
@@ -331,9 +328,11 @@ impl<'a, 't> Transfer<'a, 't> {
     }
 
     /// Hands the state over to an edge, if there is a node to go on at.
-    pub fn go_on(mut self, next: Flow<NodeId>) {
-        let state = std::mem::take(&mut self.state);
-        self.edges.extend(next.ok().map(|to| Edge::To { from: self.node, to, state }));
+    #[inline]
+    pub fn go_on(self, next: Flow<NodeId>) {
+        if let Ok(to) = next {
+            self.edges.push(Edge::To { from: self.node, to, state: self.state });
+        }
     }
 
     /// Notes that the path has taken a step that depends on a free input, or else on a guess.

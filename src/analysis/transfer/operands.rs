@@ -8,7 +8,7 @@ use crate::analysis::fault::{Problem, Subject};
 use crate::analysis::program::Site;
 use crate::ir::{Access, GLOBAL_REGISTERS, Register, STATIC_REGISTERS, Set};
 use crate::isa::{Kinds, Role, Yields};
-use crate::types::{Head, Parts, Target, Type};
+use crate::types::{Head, Parts, Pointer, Target, Type};
 
 /// The value of an operand.
 #[derive(Clone, Copy, Debug)]
@@ -33,21 +33,33 @@ impl<'t> Transfer<'_, 't> {
         self.instruction.operands[position].register()
     }
 
-    /// The slot of an operand that is `%n local`, as nearly all are.
-    #[inline]
-    pub(super) fn plain_local(&self, position: usize) -> Option<u32> {
-        match self.register(position)? {
-            Register { access: Access::Direct, set: Set::Local, index }
-                if u32::from(index) < self.state.registers =>
-            {
-                Some(self.env.cfg.layout.local(index))
-            }
-            _ => None,
+    /// The slot of an operand that has this access and names a register of the frame, as nearly all do.
+    #[inline(always)]
+    pub(super) fn slot(&self, position: usize, access: Access) -> Option<u32> {
+        let Register { set, index, .. } =
+            self.register(position).filter(|it| it.access == access)?;
+        let layout = &self.env.cfg.layout;
+        if set == Set::Local {
+            return (u32::from(index) < self.state.registers).then(|| layout.local(index));
         }
+        let (first, count) = match (set, self.state.slots[layout.frame as usize]) {
+            (Set::Parameters, _) => (layout.parameters.start, self.env.context.arguments?.into()),
+            (Set::Arguments, Type::Token(size)) => (layout.arguments.start, size),
+            _ => return None,
+        };
+        (u32::from(index) < count).then_some(first + u32::from(index))
     }
 
     /// The register that an operand names, after following `@` but not `*`.
+    #[inline]
     pub(super) fn locate(&mut self, position: usize) -> Flow<Address> {
+        match self.slot(position, Access::Direct) {
+            Some(root) => Ok(Address::Root(root)),
+            None => self.locate_in_full(position),
+        }
+    }
+
+    fn locate_in_full(&mut self, position: usize) -> Flow<Address> {
         let Some(Register { access, set, index }) = self.register(position) else {
             return Ok(Address::Unknown);
         };
@@ -127,33 +139,57 @@ impl<'t> Transfer<'_, 't> {
     }
 
     /// An operand's value, which has a type that the instruction's row accepts.
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(&mut self, position: usize) -> Flow<Value<'t>> {
         let accepts = self.instruction.row().params[position].accepts;
-        if let Some(root) = self.plain_local(position) {
+        if let Some(root) = self.slot(position, Access::Direct) {
             let raw = self.state.slots[root as usize];
-            let is_plain = match raw {
-                Type::Symbolic { .. } | Type::Variable(..) => false,
-                Type::Node(node) => {
-                    !matches!(node.head, Head::Union | Head::Shared(_) | Head::Folded(_))
-                }
-                _ => true,
-            };
-            if is_plain
-                && accepts.contains(raw.kinds())
-                && self.shared.notes.detail < Detail::Operands
-            {
-                return Ok(Value {
-                    ty: raw,
-                    raw,
-                    location: Location::Register(Address::Root(root)),
-                });
+            let ty = self.state.resolve(raw);
+            if self.is_accepted(ty, accepts) {
+                return Ok(Value { ty, raw, location: Location::Register(Address::Root(root)) });
             }
         }
         self.read_in_full(position, accepts)
     }
 
+    /// Whether a use takes a value as it is, and nothing is to be learnt or noted.
+    #[inline(always)]
+    fn is_accepted(&self, ty: Type<'t>, accepts: Kinds) -> bool {
+        let is_plain = match ty {
+            Type::Variable(..) => false,
+            Type::Node(node) => {
+                !matches!(node.head, Head::Union | Head::Shared(_) | Head::Folded(_))
+            }
+            _ => true,
+        };
+        is_plain
+            && accepts.contains(ty.kinds())
+            && !ty.is_never()
+            && self.shared.notes.detail < Detail::Operands
+    }
+
+    /// The value of an operand with `*`, if it is one known value that a use takes as it is.
+    #[inline]
+    fn read_exact_target(&self, position: usize, accepts: Kinds) -> Option<Value<'t>> {
+        let holder = self.slot(position, Access::Pointer)?;
+        let pointer = self.state.slots[holder as usize];
+        let Pointer { target: Target::Root(root), path, .. } = pointer.pointer()? else {
+            return None;
+        };
+        let raw = self.state.load(self.types, root, path)?;
+        let (ty, holder) = (self.state.resolve(raw), Address::Root(holder));
+        let can_follow = self.instruction.row().params[position].modes.pointer;
+        (can_follow && self.is_accepted(ty, accepts & Kinds::ANY)).then_some(Value {
+            ty,
+            raw,
+            location: Location::Behind { holder, pointer },
+        })
+    }
+
     fn read_in_full(&mut self, position: usize, accepts: Kinds) -> Flow<Value<'t>> {
+        if let Some(value) = self.read_exact_target(position, accepts) {
+            return Ok(value);
+        }
         let is_followed = self.register(position).is_some_and(|it| it.access == Access::Pointer);
         let can_follow = self.instruction.row().params[position].modes.pointer;
         let address =
@@ -179,6 +215,7 @@ impl<'t> Transfer<'_, 't> {
 
     /// Like [`Self::read`], for an instruction that treats the variants of a value differently
     /// although it accepts them all.
+    #[inline]
     pub(super) fn read_variant(&mut self, position: usize) -> Flow<Value<'t>> {
         let mut value = self.read(position)?;
         if value.ty.is_union() {
@@ -317,6 +354,7 @@ impl<'t> Transfer<'_, 't> {
     }
 
     /// The value in one of the machine's own slots, as one variant.
+    #[inline]
     pub(super) fn variant_in(&mut self, root: u32) -> Type<'t> {
         match self.state[root] {
             union if union.is_union() => {
@@ -396,6 +434,7 @@ impl<'t> Transfer<'_, 't> {
     }
 
     /// What is between two places.
+    #[inline]
     pub(super) fn in_hand(&self) -> Type<'t> {
         self.state[slot::HAND]
     }

@@ -19,27 +19,45 @@ impl<'t> Transfer<'_, 't> {
     #[inline]
     pub(super) fn write(&mut self, value: Type<'t>) -> Flow<()> {
         // The new value can be a pointer into the one that it replaces.
-        let is_plain = |&root: &u32| self.is_plain(root) && value.roots() & root_bit(root) == 0;
-        if let Some(root) = self.plain_local(0).filter(is_plain) {
-            self.state.put(root, value);
-            return Ok(());
+        match self.plain_target().filter(|&root| value.roots() & root_bit(root) == 0) {
+            Some(root) => {
+                self.state.put(root, value);
+                Ok(())
+            }
+            None => self.write_in_full(value),
         }
+    }
+
+    fn write_in_full(&mut self, value: Type<'t>) -> Flow<()> {
         let target = self.target()?;
         self.state.put(slot::HAND, value);
         self.deliver(target);
         Ok(())
     }
 
-    /// Whether a slot can be overwritten with no more ado.
-    #[inline]
+    /// Whether a slot's value can be moved or destroyed with no more ado.
+    #[inline(always)]
     fn is_plain(&self, root: u32) -> bool {
-        !self.state.is_target(root)
-            && !self.state.slots[root as usize].contents().has(Contents::SHARED)
+        let is_shared = matches!(self.state.slots[root as usize], value @ Type::Node(_) if value.contents().has(Contents::SHARED));
+        !self.state.is_target(root) && !is_shared
+    }
+
+    /// The slot that the instruction's result goes to, if it can just be overwritten.
+    #[inline(always)]
+    fn plain_target(&self) -> Option<u32> {
+        let is_argument = |root| self.env.cfg.layout.arguments.contains(&root);
+        self.slot(0, Access::Direct).filter(|&root| {
+            self.is_plain(root)
+                && (!is_argument(root) || self.state.slots[root as usize].is_empty())
+        })
     }
 
     /// The register that the instruction's result goes to, or `None` for `void`.
     pub(super) fn target(&mut self) -> Flow<Option<Address>> {
         let Some(register) = self.register(0) else { return Ok(None) };
+        if let Some(root) = self.plain_target() {
+            return Ok(Some(Address::Root(root)));
+        }
         let address = self.locate_directly(0)?;
         if let (Set::Arguments, Address::Root(root)) = (register.set, address)
             && !self.variant_in(root).kinds().intersects(Kinds::EMPTY)
@@ -59,6 +77,7 @@ impl<'t> Transfer<'_, 't> {
         self.relocate(HAND, target);
     }
 
+    #[inline]
     pub(super) fn destroy(&mut self, address: Address) {
         self.state.set(self.types, address, Type::EMPTY);
         let site = self.site.0;
@@ -66,6 +85,7 @@ impl<'t> Transfer<'_, 't> {
     }
 
     /// Moves a value to an empty register.
+    #[inline]
     pub(super) fn relocate(&mut self, from: Address, to: Address) {
         let value = self.state.get(from);
         self.state.set(self.types, from, Type::EMPTY);
@@ -75,9 +95,14 @@ impl<'t> Transfer<'_, 't> {
 
     #[inline]
     pub(super) fn retarget(&mut self, address: Address, fate: impl FnOnce() -> Fate<'t>) {
-        if Location::Register(address).root().is_some_and(|root| self.state.is_target(root))
-            && let Some(place) = address.place()
-        {
+        if Location::Register(address).root().is_some_and(|root| self.state.is_target(root)) {
+            self.retarget_in_full(address, fate);
+        }
+    }
+
+    #[inline(never)]
+    fn retarget_in_full(&mut self, address: Address, fate: impl FnOnce() -> Fate<'t>) {
+        if let Some(place) = address.place() {
             self.state.retarget(self.types, &place, true, &fate());
         }
     }
@@ -216,13 +241,13 @@ impl<'t> Transfer<'_, 't> {
     }
 
     pub(super) fn move_value(&mut self) -> Flow<()> {
-        let (target, source) = (self.plain_local(0), self.plain_local(1));
-        if let Some((target, source)) =
-            target.zip(source).filter(|&(a, b)| self.is_plain(a) && self.is_plain(b))
-            && !self.state[source].kinds().intersects(Kinds::EMPTY)
+        if let Some(target) = self.plain_target()
+            && let Some(source) = self.slot(1, Access::Direct).filter(|&it| self.is_plain(it))
+            && !self.state.slots[source as usize].kinds().intersects(Kinds::EMPTY)
             && self.shared.notes.detail < Detail::Operands
         {
-            self.state[target] = std::mem::replace(&mut self.state[source], Type::EMPTY);
+            let slots = &mut self.state.slots;
+            slots[target as usize] = std::mem::replace(&mut slots[source as usize], Type::EMPTY);
             return Ok(());
         }
         let target = self.target()?;
@@ -230,7 +255,9 @@ impl<'t> Transfer<'_, 't> {
         // The kernel passes emptiness on, which a loop that moves values along can rely on.
         let passes_emptiness = |register: Register| {
             self.state.get(source).kinds().intersects(Kinds::EMPTY)
-                && self.plain_local(0).is_some()
+                && self
+                    .slot(0, Access::Direct)
+                    .is_some_and(|it| self.env.cfg.layout.locals.contains(&it))
                 && register.set == Set::Local
                 && self.env.cfg.is_filled(self.env.program, self.node, register.index).is_none()
         };

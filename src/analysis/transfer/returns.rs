@@ -137,7 +137,7 @@ impl<'t> Transfer<'_, 't> {
             self.state[deferred] = Type::EMPTY;
             self.relocate(Address::Root(deferred + 2), HAND);
             let Type::Token(code) = code else { return Err(Ended) };
-            return self.end(ENDINGS[code as usize], cfg.site(self.env.program, left));
+            return self.end(ENDINGS[code as usize], cfg.site(left));
         };
         let (call, step, left) = match calls.items {
             [earlier @ .., last] if calls.is_exact() => {
