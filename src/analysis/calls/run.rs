@@ -289,7 +289,7 @@ impl<'a, 't> Solver<'a, 't> {
             (call.crossing.path.certainty, self.contexts.is_running(context.function));
         let is_decided = entry.facts.is_empty() && !(is_recursive && certainty.is_guess());
         // A walk over unknown data would otherwise bring back every shape that the data could have.
-        link.shares_refinements = !is_recursive || certainty == Certainty::Always;
+        link.hides_shapes = is_recursive && certainty != Certainty::Always;
         for sort in [if is_decided { Sort::Exact } else { Sort::Undecided }, Sort::General] {
             if sort == Sort::General {
                 entry.generalise(self.types, link);

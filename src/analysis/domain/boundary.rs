@@ -51,8 +51,10 @@ pub struct Link<'t> {
     watched: SmallVec<[Pointer<'t>; 2]>,
     /// The caller's symbolic value for each of the callee's first ones.
     symbols: SmallVec<[u8; 8]>,
-    /// Whether the caller is to learn what the callee's tests say of the cells.
-    pub shares_refinements: bool,
+    /// Whether the callee knows less of the cells than the caller does.
+    is_generalised: bool,
+    /// Whether the caller is not to learn what the callee's tests say of the shapes of its values.
+    pub hides_shapes: bool,
 }
 
 /// A place of the caller's that the callee has as a cell.
@@ -82,7 +84,7 @@ impl<'t> Link<'t> {
         self.regions.clear();
         self.watched.clear();
         self.symbols.clear();
-        self.shares_refinements = true;
+        (self.is_generalised, self.hides_shapes) = (false, false);
     }
 }
 
@@ -397,7 +399,7 @@ impl<'t> State<'t> {
                 _ => general(*value),
             };
         }
-        link.shares_refinements = false;
+        link.is_generalised = true;
     }
 
     /// Goes on after a call that started in `entry` and ended in `exit`. The result or the exception
@@ -435,7 +437,10 @@ impl<'t> State<'t> {
             self.havoc_unknown_places(types, exit.written_elsewhere);
         }
         for ((&id, old), new) in link.symbols.iter().zip(entry.facts).zip(&exit.facts) {
-            if old != new {
+            let is_shape = |ty: Type<'t>| ty.contents().depth > 0;
+            if link.hides_shapes && is_shape(new.ty) {
+                self.facts[usize::from(id)].is_free &= old == new;
+            } else if old != new {
                 let (ty, truth) =
                     (back.outwards(self, new.ty), new.truth.or(self.facts[usize::from(id)].truth));
                 self.targets |= ty.roots();
@@ -444,7 +449,7 @@ impl<'t> State<'t> {
         }
         for ((cell, region), (&old, &new)) in (FIRST_CELL..).zip(&link.regions).zip(cells) {
             let is_written = exit.written & root_bit(cell) != 0;
-            if is_written || old != new && region.is_exact && link.shares_refinements {
+            if is_written || old != new && region.is_exact && !link.is_generalised && !link.hides_shapes {
                 let place = region.place();
                 let (old, new, written) =
                     (self.target_of(types, region.pointer), back.outwards(self, new), self.written);
