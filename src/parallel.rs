@@ -9,3 +9,12 @@ pub(crate) fn map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Send 
         _ => items.into_par_iter().map(work).collect(),
     }
 }
+
+/// Does two things, at the same time if that is worth a thread.
+pub(crate) fn join<A: Send, B: Send>(
+    is_worthwhile: bool,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if is_worthwhile { rayon::join(first, second) } else { (first(), second()) }
+}

@@ -126,12 +126,13 @@ impl<'a, S: Clone> Worklist<'a, S> {
     }
 
     /// Whether the state that is being run can go on to a node without waiting for any other.
-    #[inline]
+    #[inline(always)]
     pub fn lets_pass(&mut self, from: NodeId, to: NodeId) -> bool {
+        !self.cfg.node(to).is_join || self.lets_pass_join(from, to)
+    }
+
+    fn lets_pass_join(&mut self, from: NodeId, to: NodeId) -> bool {
         let node = self.cfg.node(to);
-        if !node.is_join {
-            return true;
-        }
         let is_first = self.leaving.1.is_empty()
             && self.waiting.first_key_value().is_none_or(|(&turn, _)| self.turn(from, to) < turn);
         is_first && (node.loop_index == NONE || self.begins_round(from, to))

@@ -44,6 +44,7 @@ use self::program::Program;
 pub use self::program::World;
 use crate::diagnostic::Finding;
 use crate::ir::Module;
+use crate::parallel;
 use crate::source::Sources;
 use crate::types::Types;
 
@@ -63,16 +64,17 @@ pub enum Depth {
     States,
 }
 
-/// A module with fewer instructions is analysed sooner than a second thread starts.
-const PARALLEL_SITES: usize = 4096;
-
 /// Adds a module's faults to `findings`, and describes it as far as `depth` asks.
+///
+/// Most of that takes one thread, so another can do the caller's `other_work`. It is not called
+/// for a small module.
 pub fn analyse(
     module: &Module,
     sources: &Sources,
     world: World,
     depth: Depth,
     findings: &mut Vec<Finding>,
+    other_work: impl FnOnce() + Send,
 ) -> Descriptions {
     if depth == Depth::None || module.bodies().is_empty() && module.annotations.is_empty() {
         return Descriptions::default();
@@ -96,11 +98,12 @@ pub fn analyse(
         (findings, descriptions)
     };
     // The lints build the graphs, so the other thread finds most of them ready.
-    let lint = || lints::check(&program, sources);
-    let ((mut found, descriptions), mut linted) = match program.site_count() {
-        ..PARALLEL_SITES => (follow(), lint()),
-        _ => rayon::join(follow, lint),
+    let lint = || {
+        let findings = lints::check(&program, sources);
+        program.is_large().then(other_work);
+        findings
     };
+    let ((mut found, descriptions), mut linted) = parallel::join(program.is_large(), follow, lint);
     // What a mistake leaves unread is no news.
     let faulty: Vec<_> = found.iter().filter(|it| it.is_error()).map(|it| it.span).collect();
     lints::drop_consequences(module, &faulty, &mut linted);

@@ -5,19 +5,26 @@
 //! 2. If that leaves a fault possible, it is done again with more paths kept apart.
 //! 3. Each function with code that no path has reached, or with a switch, is swept on its own.
 
+use bumpalo::Bump;
 use rustc_hash::FxHashSet;
 
 use super::calls::{Follows, Plan, Solver};
-use super::cfg::{Cfg, Graphs, NodeId, for_each_register};
+use super::cfg::Graphs;
 use super::diagnose::{self, Judged, Root, Verdict};
 use super::events::{Coverage, Detail, Notes};
-use super::roots;
 use super::signatures::Signatures;
-use crate::ir::{BodyId, BodyKind, Set};
-use crate::isa::{Op, Role};
-use crate::limits::{self, Precision};
+use super::{declarations, roots};
+use crate::ir::{BodyId, BodyKind};
+use crate::isa::Op;
+use crate::limits::Precision;
+use crate::parallel;
 use crate::source::Sources;
 use crate::types::Types;
+
+/// The fewest functions that are worth a thread of their own in a sweep.
+const SWEEP_SHARE: usize = 512;
+/// The most shares of a sweep. Each has tables as large as the program.
+const SWEEP_SHARES: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct Passes<'a, 't> {
@@ -46,15 +53,15 @@ impl<'a, 't> Passes<'a, 't> {
         let main = program.world.main.filter(|&main| program.is_analysable(main));
         let Followed { mut judged, coverage, notes } =
             self.follow_well(Vec::from_iter(main).as_slice(), notes);
-        let live = program.module.body_ids().filter(|id| is_live[id.index()]);
-        judged.extend(self.sweep(live, &coverage));
+        let live: Vec<_> = program.module.body_ids().filter(|id| is_live[id.index()]).collect();
+        judged.extend(self.sweep_all(&live, &coverage));
 
         // They are judged apart from the rest, so that they change no verdict of a run from main.
         let others = self.other_roots(&is_live);
         if !others.is_empty() {
             let Followed { judged: mut more, coverage, .. } =
                 self.follow_well(&others, Detail::None);
-            more.extend(self.sweep(others.into_iter(), &coverage));
+            more.extend(self.sweep_all(&others, &coverage));
             judged.extend(more.into_iter().filter(|it| !is_live[program.body_of(it.site).index()]));
         }
         (judged, notes)
@@ -131,30 +138,19 @@ impl<'a, 't> Passes<'a, 't> {
         solver.solve(context, &state)
     }
 
-    /// Looks at each function by itself, for faults where no path has been and behind switches.
-    fn sweep(&self, functions: impl Iterator<Item = BodyId>, covered: &Coverage) -> Vec<Judged> {
-        let (program, mut judged, mut solver) = (self.program, Vec::new(), None);
-        let is_checked = |&id: &BodyId| program.is_source(id) && program.is_analysable(id);
-        for function in functions.filter(is_checked) {
-            // A block is swept with the functions that enter it.
-            if program.module[function].kind == BodyKind::Block {
-                continue;
-            }
-            let cfg = program.cfg(function);
-            let is_missed =
-                |node| !covered.is_reached(cfg.site(node)) && !is_padding(cfg.node(node).op);
-            let switches = switches(program, cfg);
-            if switches.is_empty() && !cfg.node_ids().any(is_missed) {
-                continue;
-            }
-            let plan = Plan {
-                precision: Precision::TYPES,
-                follows: Follows::None,
-                notes: Detail::None,
-                keeps_states: false,
-            };
-            let solver = solver.get_or_insert_with(|| self.solver(plan));
-            solver.switches = switches;
+    /// Looks at some functions, each by itself, for faults where no path has been and behind switches.
+    fn sweep(&self, functions: &[BodyId], covered: &Coverage) -> Vec<Judged> {
+        let plan = Plan {
+            precision: Precision::TYPES,
+            follows: Follows::None,
+            notes: Detail::None,
+            keeps_states: false,
+        };
+        let (mut judged, mut solver) = (Vec::new(), None);
+        for &function in functions.iter().filter(|&&it| needs_sweep(self.program, it, covered)) {
+            let (solver, cfg) =
+                (solver.get_or_insert_with(|| self.solver(plan)), self.program.cfg(function));
+            solver.switches = &cfg.switches;
             let id = self.solve_root(solver, function);
             judged.extend(diagnose::judge_sweep(solver, id, covered, self.sources));
             solver.shared.coverage.forget(cfg.node_ids().map(|node| cfg.site(node)));
@@ -162,54 +158,40 @@ impl<'a, 't> Passes<'a, 't> {
         }
         judged
     }
+
+    /// Sweeps many functions in parallel. Types cannot be shared, so each share has its own.
+    fn sweep_all(&self, functions: &[BodyId], covered: &Coverage) -> Vec<Judged> {
+        let Self { program, sources, .. } = *self;
+        if functions.len() <= SWEEP_SHARE {
+            return self.sweep(functions, covered);
+        }
+        let shares = functions.chunks(functions.len().div_ceil(SWEEP_SHARES).max(SWEEP_SHARE));
+        let judged = parallel::map(shares.collect(), |functions| {
+            let arena = Bump::new();
+            let types = Types::new(&arena);
+            let signatures = declarations::read(program, sources, &types, &mut Vec::new());
+            Passes { program, sources, types: &types, signatures: &signatures }
+                .sweep(functions, covered)
+        });
+        judged.into_iter().flatten().collect()
+    }
+}
+
+/// A block is swept with the functions that enter it.
+fn needs_sweep(program: &Graphs<'_>, function: BodyId, covered: &Coverage) -> bool {
+    let is_checked = program.is_source(function) && program.is_analysable(function);
+    if !is_checked || program.module[function].kind == BodyKind::Block {
+        return false;
+    }
+    let cfg = program.cfg(function);
+    if cfg.scopes.is_empty() && program.sites(function).all(|site| covered.is_reached(site)) {
+        return !cfg.switches.is_empty();
+    }
+    let is_missed = |node| !covered.is_reached(cfg.site(node)) && !is_padding(cfg.node(node).op);
+    !cfg.switches.is_empty() || cfg.node_ids().any(is_missed)
 }
 
 /// Viua's own assembler demands these at the end of a body, whatever precedes them.
 pub fn is_padding(op: Op) -> bool {
     matches!(op, Op::Return | Op::Leave | Op::Izero | Op::Nop | Op::Jump)
-}
-
-/// The branches on a register that only ever holds one literal. Their author may flip them.
-fn switches(program: &Graphs<'_>, cfg: &Cfg) -> Vec<NodeId> {
-    let mut switches = Vec::new();
-    if !program.module[cfg.function].code.has(Op::If)
-        || cfg.layout.has_hidden_uses
-        || cfg.layout.has_closure()
-    {
-        return switches;
-    }
-    // Nearly every branch is on what the instruction before it has computed.
-    let tested = |node| cfg.instruction(program, node).operands[0].register();
-    let is_computed = |node: NodeId| {
-        let earlier = cfg.instruction(program, node - 1);
-        !matches!(earlier.op, Op::Izero | Op::Integer)
-            && earlier.described().next().is_some_and(|(param, target)| {
-                param.role == Role::Write && target.register() == tested(node)
-            })
-    };
-    if !cfg.node_ids().any(|it| cfg.node(it).op == Op::If && (it == 0 || !is_computed(it))) {
-        return switches;
-    }
-    // For each local register: how many literals are stored in it, and whether anything else is.
-    let mut stores = vec![(0u32, false); cfg.layout.is_named.len()];
-    for node in cfg.node_ids() {
-        let instruction = cfg.instruction(program, node);
-        let is_literal = matches!(instruction.op, Op::Izero | Op::Integer);
-        for_each_register(&instruction, |register, role| {
-            if register.set == Set::Local {
-                let (literals, has_others) = &mut stores[usize::from(register.index)];
-                *literals += u32::from(is_literal);
-                *has_others |= !is_literal
-                    && !matches!(role, Role::Read | Role::Consume | Role::Store)
-                    || matches!(instruction.op, Op::Ptr | Op::Capture);
-                switches.extend((instruction.op == Op::If).then_some(node));
-            }
-        });
-    }
-    switches.retain(|&node| {
-        cfg.instruction(program, node).operands[0]
-            .register()
-            .is_some_and(|it| stores[usize::from(it.index)] == (1, false))
-    });
-    if switches.len() > limits::SWITCHES { Vec::new() } else { switches }
 }

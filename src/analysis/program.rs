@@ -9,6 +9,7 @@ use crate::ir::{
     self, Body, BodyId, BodyKind, Declared, Instruction, Module, Operand, Origin, Set,
 };
 use crate::isa::{Form, Op};
+use crate::parallel;
 use crate::symbol::Symbol;
 
 /// What lies outside the module.
@@ -36,6 +37,8 @@ pub struct Footprint {
     /// Whether it can draw an exception that a caller's handler caught.
     pub draws: bool,
     calls_values: bool,
+    /// Whether the body itself names a static register.
+    has_statics: bool,
 }
 
 impl Footprint {
@@ -69,31 +72,45 @@ pub struct Program<'p> {
 
 impl<'p> Program<'p> {
     pub fn new(module: &'p Module, world: World) -> Self {
-        let (uses, mut components) = (module.use_graph(), Components::default());
-        components.find(&uses, world.main.into_iter().chain(module.body_ids()).map(|id| id.0));
         let mut first_sites = vec![0];
         first_sites.extend(module.bodies().iter().scan(0, |sites, body| {
             *sites += body.code.len() as u32;
             Some(*sites)
         }));
-        let mut ranks = vec![0; module.bodies().len()];
-        (0..).zip(components.iter().flatten()).for_each(|(rank, &id)| ranks[id as usize] = rank);
-        let natives = module.declared(Declared::NativeFunction).map(|it| it.name).collect();
-        let arities = module.body_ids().map(|id| ir::arity(module.name_of(id))).collect();
-        let footprints = Vec::new();
         let mut program = Self {
             module,
             world,
-            uses,
-            components,
+            uses: Graph::default(),
+            components: Components::default(),
             first_sites,
-            ranks,
-            arities,
-            footprints,
-            natives,
+            ranks: vec![0; module.bodies().len()],
+            arities: Vec::new(),
+            footprints: Vec::new(),
+            natives: module.declared(Declared::NativeFunction).map(|it| it.name).collect(),
         };
-        program.footprints = program.footprints();
+        let order = || {
+            let (uses, mut components) = (module.use_graph(), Components::default());
+            components.find(&uses, world.main.into_iter().chain(module.body_ids()).map(|id| id.0));
+            (uses, components)
+        };
+        let survey = || {
+            let mut values = Vec::new();
+            let own = module.body_ids().map(|id| program.own_footprint(id, &mut values)).collect();
+            (own, values)
+        };
+        let ((uses, components), (own, values)) = parallel::join(program.is_large(), order, survey);
+        for (rank, &id) in (0..).zip(components.iter().flatten()) {
+            program.ranks[id as usize] = rank;
+        }
+        program.arities = module.body_ids().map(|id| ir::arity(module.name_of(id))).collect();
+        (program.uses, program.components) = (uses, components);
+        program.footprints = program.footprints(own, &values);
         program
+    }
+
+    /// A module with fewer instructions is analysed sooner than a second thread starts.
+    pub fn is_large(&self) -> bool {
+        self.site_count() >= 4096
     }
 
     pub fn site_count(&self) -> usize {
@@ -163,13 +180,18 @@ impl<'p> Program<'p> {
         self.module[body].origin != Origin::Compiled
     }
 
-    fn footprints(&self) -> Vec<Footprint> {
-        let mut footprints = vec![Footprint::default(); self.ranks.len()];
-        let mut values = Vec::new();
+    /// Adds to each body's own footprint those of the bodies that it leads to. `values` are the
+    /// functions that a call through a register can lead to.
+    fn footprints(&self, mut footprints: Vec<Footprint>, values: &[BodyId]) -> Vec<Footprint> {
+        for (footprint, &rank) in
+            footprints.iter_mut().zip(&self.ranks).filter(|it| it.0.has_statics)
+        {
+            footprint.statics.get_or_insert(rank..=rank);
+        }
         for component in self.components.iter() {
             let mut all = Footprint::default();
             for &id in component {
-                all.add(&self.own_footprint(BodyId(id), &mut values));
+                all.add(&footprints[id as usize]);
                 self.uses.successors(id).iter().for_each(|&it| all.add(&footprints[it as usize]));
             }
             // Blocks and tail calls use the statics of the function that leads to them.
@@ -199,7 +221,7 @@ impl<'p> Program<'p> {
         };
         for register in code.operands().iter().filter_map(|operand| operand.register()) {
             match register.set {
-                Set::Static => footprint.statics = Some(self.rank(id)..=self.rank(id)),
+                Set::Static => footprint.has_statics = true,
                 Set::Global => footprint.uses_globals = true,
                 _ => {}
             }

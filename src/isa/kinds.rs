@@ -65,6 +65,11 @@ impl Kinds {
         Self(self.0 | other.0)
     }
 
+    /// A bit for each member.
+    pub(crate) const fn bits(self) -> u32 {
+        self.0
+    }
+
     /// Whether the set has no member.
     pub const fn is_none(self) -> bool {
         self.0 == 0

@@ -1,6 +1,7 @@
 //! What the pipeline gives: findings, what the analyser believes, and linked modules.
 
 use std::ops::Range;
+use std::sync::Mutex;
 
 use rustc_hash::FxHashSet;
 
@@ -31,6 +32,8 @@ pub struct Checked {
     units: Vec<Unit>,
     closure: Closure,
     parts: Vec<Part>,
+    /// See [`Analysed::encoded`]. The first image that is asked for takes it.
+    encoded: Mutex<Option<Image>>,
 }
 
 /// Many sources, checked in one run.
@@ -51,6 +54,8 @@ pub struct CheckedFiles {
 pub(super) struct Analysed {
     pub joined: Joined,
     pub descriptions: Descriptions,
+    /// The root's own bodies, if there was time to encode them during the analysis.
+    pub encoded: Option<Image>,
 }
 
 /// What a run found out about one source.
@@ -132,9 +137,21 @@ impl CheckedFiles {
 impl Checked {
     pub(super) fn new(files: CheckedFiles, units: Vec<Unit>) -> Self {
         let CheckedFiles { findings, sources, outline, mut groups, .. } = files;
-        let Analysed { joined, descriptions } = groups.pop().unwrap_or_default();
+        let Analysed { joined, descriptions, encoded } = groups.pop().unwrap_or_default();
+        let encoded = Mutex::new(encoded);
         let Joined { module, main, closure, parts } = joined;
-        Self { findings, sources, module, main, descriptions, outline, units, closure, parts }
+        Self {
+            findings,
+            sources,
+            module,
+            main,
+            descriptions,
+            outline,
+            units,
+            closure,
+            parts,
+            encoded,
+        }
     }
 
     /// What was found out about the source itself.
@@ -155,8 +172,8 @@ impl Checked {
         if self.has_errors() || self.module.bodies().iter().any(|body| body.code.has_removed_op()) {
             return None;
         }
-        let main = self.main.map(|id| self.module[id].name);
-        let own = bytecode::encode(&self.module, main, |id| self.is_own(id));
+        let encoded = self.encoded.lock().ok().and_then(|mut encoded| encoded.take());
+        let own = encoded.unwrap_or_else(|| encode_own(&self.module, self.main, &self.parts));
         Some(imports::linked_image(&self.units, &self.closure, own))
     }
 
@@ -217,10 +234,11 @@ impl Checked {
 
     /// How many bytes of code the source's own bodies take.
     pub fn code_size(&self) -> usize {
-        bytecode::code_size(&self.module, |id| self.is_own(id))
+        bytecode::code_size(&self.module, |id| self.parts[0].bodies.contains(&id.0))
     }
+}
 
-    fn is_own(&self, id: BodyId) -> bool {
-        self.parts[0].bodies.contains(&id.0)
-    }
+/// Encodes the bodies of a joined module that came from its root.
+pub(super) fn encode_own(module: &Module, main: Option<BodyId>, parts: &[Part]) -> Image {
+    bytecode::encode(module, main.map(|id| module[id].name), |id| parts[0].bodies.contains(&id.0))
 }

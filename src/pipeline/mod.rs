@@ -6,7 +6,7 @@ mod requirements;
 
 use rustc_hash::FxHashMap;
 
-use self::checked::{Analysed, findings_in};
+use self::checked::{Analysed, encode_own, findings_in};
 pub use self::checked::{Checked, CheckedFile, CheckedFiles};
 pub use self::options::{Options, Target};
 use self::requirements::{check_one_main, check_support, missing_main};
@@ -52,7 +52,10 @@ fn run(
             false => std::mem::take(&mut units[id].module),
         });
     }
-    let analysed = parallel::map(groups, |group| analyse(group, &units, &sources, depth));
+    let will_encode =
+        keeps_libraries && !inputs[0].1.verify_only && !findings.iter().any(Finding::is_error);
+    let analysed =
+        parallel::map(groups, |group| analyse(group, &units, &sources, depth, will_encode));
     let (programs, found): (Vec<_>, Vec<_>) = analysed.into_iter().unzip();
     findings.extend(merged(found));
 
@@ -125,18 +128,26 @@ fn analyse(
     units: &[Unit],
     sources: &Sources,
     depth: Depth,
+    will_encode: bool,
 ) -> (Analysed, Vec<Finding>) {
     let root = units[group.root].source().map(Source::span).unwrap_or_default();
     let (joined, mut findings) = (group.join(), Vec::new());
     let world =
         World { main: joined.main, is_open: joined.main.is_none() || joined.closure.is_open };
-    let descriptions = analysis::analyse(&joined.module, sources, world, depth, &mut findings);
+    let mut encoded = None;
+    let encode = || {
+        let has_opcodes = !joined.module.bodies().iter().any(|body| body.code.has_removed_op());
+        encoded = (will_encode && has_opcodes)
+            .then(|| encode_own(&joined.module, joined.main, &joined.parts));
+    };
+    let descriptions =
+        analysis::analyse(&joined.module, sources, world, depth, &mut findings, encode);
     for finding in findings.iter_mut().filter(|finding| finding.is_about_file()) {
         finding.span = Span { end: root.start, ..root };
     }
     // A library's functions are there for other programs too.
     findings.retain(|finding| finding.rule != Rule::UnusedFunction || root.contains(finding.span));
-    (Analysed { joined, descriptions }, findings)
+    (Analysed { joined, descriptions, encoded }, findings)
 }
 
 /// The findings of all groups. Where several blame one place in a shared library, the gravest stays.

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::hash::{BuildHasher, Hash};
+use std::ops::Range;
 
 use bumpalo::Bump;
 use hashbrown::HashTable;
@@ -9,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::fold::Change;
-use super::{Contents, Head, Name, Node, Target, Type, root_bit};
+use super::{Contents, Head, Name, Node, Target, Type, VIEW_BIT, root_bit};
 use crate::isa::Kinds;
 use crate::limits;
 
@@ -26,6 +27,8 @@ pub struct Types<'t> {
     pub(super) folds: Memo<(Type<'t>, Option<Change<'t>>), Type<'t>>,
     pub(super) unfoldings: Memo<Type<'t>, Type<'t>>,
     pub(super) inclusions: Memo<(Type<'t>, Type<'t>), bool>,
+    /// Calls in a loop select the same fields of a long record again and again.
+    pub(super) selections: Memo<(Type<'t>, [Range<usize>; 2]), Type<'t>>,
     /// How many compounds have been made or compared, and not yet paid for.
     work: Cell<u64>,
 }
@@ -63,6 +66,7 @@ impl<'t> Types<'t> {
             folds: Memo::new(),
             unfoldings: Memo::new(),
             inclusions: Memo::new(),
+            selections: Memo::new(),
             work: Cell::new(0),
         }
     }
@@ -102,14 +106,18 @@ impl<'t> Types<'t> {
     pub fn node(&self, head: Head, parts: &[Type<'t>]) -> Type<'t> {
         self.count_work();
         let hash = FxBuildHasher.hash_one((head, parts));
-        let mut nodes = self.nodes.borrow_mut();
         let is_same =
             |node: &&Node<'t>| node.hash == hash && node.head == head && node.parts == parts;
-        let entry = nodes.entry(hash, is_same, |node| node.hash).or_insert_with(|| {
-            let (kinds, contents) = (kinds_of(head, parts), contents_of(head, parts));
-            self.arena.alloc(Node { head, parts: self.keep(parts), hash, kinds, contents })
-        });
-        Type::Node(entry.get())
+        let known = self.nodes.borrow().find(hash, is_same).copied();
+        Type::Node(known.unwrap_or_else(|| self.new_node(head, parts, hash)))
+    }
+
+    #[inline(never)]
+    fn new_node(&self, head: Head, parts: &[Type<'t>], hash: u64) -> &'t Node<'t> {
+        let (kinds, contents) = (kinds_of(head, parts), contents_of(head, parts));
+        let node = self.arena.alloc(Node { head, parts: self.keep(parts), hash, kinds, contents });
+        self.nodes.borrow_mut().insert_unique(hash, node, |node| node.hash);
+        node
     }
 
     /// The type with `change` applied to each of its direct parts.
@@ -170,12 +178,15 @@ fn contents_of(head: Head, parts: &[Type<'_>]) -> Contents {
         Head::Pointer(target) | Head::Shared(target) => {
             all.flags &= !Contents::UNCOPYABLE;
             all.flags |= if parts.is_empty() { Contents::SHARED } else { Contents::POINTER };
-            if parts.first().is_some_and(|view| !view.is_never()) {
+            let has_view = parts.first().is_some_and(|view| !view.is_never());
+            if has_view {
                 all.flags |= Contents::VIEW;
                 all.depth = all.depth.saturating_add(1);
             }
             match target {
-                Target::Root(root) => all.roots |= root_bit(root),
+                Target::Root(root) => {
+                    all.roots |= root_bit(root) | (VIEW_BIT * u64::from(has_view))
+                }
                 Target::Expired { .. } => all.flags |= Contents::EXPIRED,
                 Target::Unknown => {}
             }

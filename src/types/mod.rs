@@ -28,7 +28,9 @@ mod variant;
 mod vector;
 
 use std::hash::{Hash, Hasher};
-use std::{fmt, ptr, slice};
+use std::{fmt, mem, ptr, slice};
+
+use rustc_hash::FxHasher;
 
 pub use self::intern::{Parts, Types};
 pub use self::interval::{Interval, Range};
@@ -43,7 +45,7 @@ use crate::isa::Kinds;
 use crate::symbol::Symbol;
 
 /// A set of values. It can include "no value", which is what an empty register holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type<'t> {
     /// A value of which only the kind is known. With several kinds it is unknown, and fits any use
     /// that one of them fits. Kinds that are known to occur form a [`Head::Union`] instead.
@@ -155,6 +157,8 @@ impl Contents {
 pub const HIGH_ROOT: u32 = 1 << 20;
 /// How many of the lowest roots have different bits.
 pub const LOW_BITS: u32 = 48;
+/// In a set of roots, this says that one of the pointers into them has a [view](Pointer::view).
+pub const VIEW_BIT: u64 = 1 << 63;
 
 /// Stands for a root in a set of roots. Several roots share a bit, so such a set can only rule out.
 #[inline]
@@ -163,7 +167,7 @@ pub const fn root_bit(root: u32) -> u64 {
     const RESERVED: u32 = 4;
     1 << match root {
         ..LOW_BITS => root,
-        HIGH_ROOT.. => LOW_BITS + root % (u64::BITS - LOW_BITS),
+        HIGH_ROOT.. => LOW_BITS + root % (VIEW_BIT.ilog2() - LOW_BITS),
         _ => RESERVED + root % (LOW_BITS - RESERVED),
     }
 }
@@ -314,6 +318,41 @@ impl<'t> Type<'t> {
     }
 }
 
+/// One word for each type, and the commonest forms first, since interning is mostly hashing.
+impl Hash for Type<'_> {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(match *self {
+            Self::Node(node) => node.hash,
+            Self::Atom(name) => name.0.0,
+            Self::Integer(value) => value as u64,
+            Self::Any(kinds) => !u64::from(kinds.bits()),
+            _ => self.rare_hash(),
+        });
+    }
+}
+
+impl Type<'_> {
+    fn rare_hash(self) -> u64 {
+        let mut state = FxHasher::default();
+        mem::discriminant(&self).hash(&mut state);
+        match self {
+            Self::Node(_) | Self::Atom(_) | Self::Integer(_) | Self::Any(_) => {}
+            Self::Range(range) => range.hash(&mut state),
+            Self::Float(bits) => bits.hash(&mut state),
+            Self::Boolean(flag) | Self::Request { is_close: flag } => flag.hash(&mut state),
+            Self::Text(name) | Self::String(name) | Self::Native(name) => name.hash(&mut state),
+            Self::Bits { width, is_all_ones } => (width, is_all_ones).hash(&mut state),
+            Self::Function(name) => name.hash(&mut state),
+            Self::Process(number) | Self::Token(number) => number.hash(&mut state),
+            Self::Variable(id, kinds) => (id, kinds).hash(&mut state),
+            Self::Symbolic { id, offset } => (id, offset).hash(&mut state),
+            Self::Member(member, kinds) => (member, kinds).hash(&mut state),
+        }
+        state.finish()
+    }
+}
+
 impl PartialEq for Node<'_> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
@@ -322,13 +361,6 @@ impl PartialEq for Node<'_> {
 }
 
 impl Eq for Node<'_> {}
-
-impl Hash for Node<'_> {
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.hash);
-    }
-}
 
 impl PartialEq for Name<'_> {
     #[inline]

@@ -1,6 +1,7 @@
 //! Values that hold other values under keys: structs, and the registers of closures.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use super::{Head, Node, Parts, Type, Types};
 use crate::limits;
@@ -57,8 +58,22 @@ impl<'t> Record<'t> {
             Type::Atom(name) => {
                 self.keys().position(|it| matches!(it, Type::Atom(it) if it == name))
             }
+            Type::Integer(number) => {
+                Some(self.first_from(number)).filter(|&at| self.entries.get(2 * at) == Some(&key))
+            }
             _ => self.keys().position(|it| it == key),
         }
+    }
+
+    /// The position of the first key that does not come before an integer.
+    fn first_from(self, number: i64) -> usize {
+        let (fields, _) = self.entries.as_chunks::<2>();
+        fields.partition_point(|&[key, _]| key_order(key, Type::Integer(number)).is_lt())
+    }
+
+    /// Where in `entries` the fields with some integer keys lie.
+    fn span(self, keys: &Range<i64>) -> Range<usize> {
+        2 * self.first_from(keys.start)..2 * self.first_from(keys.end)
     }
 
     #[inline]
@@ -139,6 +154,48 @@ impl<'t> Types<'t> {
             }
         }
         self.node(record.head, &parts)
+    }
+
+    /// A record with only the fields in two ranges of integer keys, the lower range first.
+    pub fn select_fields(&self, ty: Type<'t>, keys: [Range<i64>; 2]) -> Type<'t> {
+        let Some(record) = ty.record() else { return ty };
+        let [low, high] = keys.map(|keys| record.span(&keys));
+        let select = || {
+            let mut parts = Parts::from_slice(&[record.rest]);
+            parts.extend_from_slice(&record.entries[low.clone()]);
+            parts.extend_from_slice(&record.entries[high.clone()]);
+            self.node(record.head, &parts)
+        };
+        match low.len() + high.len() {
+            count if count == record.entries.len() => ty,
+            count if count < Parts::new().inline_size() => select(),
+            _ => self.selections.get_or((ty, [low.clone(), high.clone()]), select),
+        }
+    }
+
+    /// The inverse of [`Self::select_fields`]: a record whose fields in two ranges are another's.
+    pub fn replace_fields(
+        &self,
+        old: Record<'t>,
+        keys: [Range<i64>; 2],
+        new: Record<'t>,
+    ) -> Type<'t> {
+        if old.rest != new.rest {
+            let is_new =
+                |key| matches!(key, Type::Integer(key) if keys.iter().any(|it| it.contains(&key)));
+            let fields =
+                old.zip(new).map(|(key, old, new)| (key, if is_new(key) { new } else { old }));
+            return self.record(old.head, self.join(old.rest, new.rest), fields);
+        }
+        let (mut parts, mut kept_from) = (Parts::from_slice(&[old.rest]), 0);
+        for keys in keys.iter().filter(|keys| !keys.is_empty()) {
+            let replaced = old.span(keys);
+            parts.extend_from_slice(&old.entries[kept_from..replaced.start]);
+            parts.extend_from_slice(&new.entries[new.span(keys)]);
+            kept_from = replaced.end;
+        }
+        parts.extend_from_slice(&old.entries[kept_from..]);
+        self.node(old.head, &parts)
     }
 
     /// The record with `change` applied to the value under every key, listed or not.

@@ -118,7 +118,7 @@ pub struct Solver<'a, 't> {
     signatures: &'a Signatures<'t>,
     plan: Plan,
     /// See [`Env::switches`](super::transfer::Env::switches).
-    pub switches: Vec<NodeId>,
+    pub switches: &'a [NodeId],
     pub shared: Shared<'t>,
     pub activations: Vec<Activation<'t>>,
     pub shortfalls: Vec<Shortfall>,
@@ -149,7 +149,7 @@ impl<'a, 't> Solver<'a, 't> {
             types,
             signatures,
             plan,
-            switches: Vec::new(),
+            switches: &[],
             shared: Shared::new(program, plan.notes),
             activations: Vec::new(),
             shortfalls: Vec::new(),

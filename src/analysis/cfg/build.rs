@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Cfg, Layout, NONE, Node, NodeId, Scope, liveness};
+use super::{Cfg, Layout, NONE, Node, NodeId, Scope, liveness, switches};
 use crate::analysis::program::Program;
 use crate::ir::{BodyId, Code, Operand};
 use crate::isa::{Control, Op};
@@ -21,6 +21,7 @@ pub(super) fn build(program: &Program<'_>, function: BodyId) -> Cfg {
         epilogue: None,
         layout: Layout::default(),
         cut_short_at: None,
+        switches: Vec::new(),
         filled: OnceLock::new(),
     };
     let room = limits::inlined_size(size);
@@ -52,6 +53,7 @@ pub(super) fn build(program: &Program<'_>, function: BodyId) -> Cfg {
     }
     cfg.layout = Layout::new(program, &cfg);
     liveness::solve(program, &mut cfg);
+    cfg.switches = switches::find(program, &cfg);
     cfg
 }
 

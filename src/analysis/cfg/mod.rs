@@ -7,6 +7,7 @@
 mod build;
 mod layout;
 mod liveness;
+mod switches;
 
 use std::ops::Deref;
 use std::sync::OnceLock;
@@ -66,6 +67,8 @@ pub struct Cfg {
     pub layout: Layout,
     /// An `enter` whose blocks were left out because of a limit.
     pub cut_short_at: Option<Site>,
+    /// The branches on a register that only ever holds one literal. Their author may flip them.
+    pub switches: Vec<NodeId>,
     /// For each node, the local slots that some path leaves filled, and those that all do.
     filled: OnceLock<Vec<(u64, u64)>>,
 }

@@ -89,8 +89,9 @@ impl<'t> Link<'t> {
 }
 
 impl<'t> Handover<'t> {
-    fn takes_static(&self, key: Type<'t>) -> bool {
-        matches!(key, Type::Integer(key) if self.statics.contains(&key) || self.globals && Address::GLOBAL_KEYS.contains(&key))
+    /// The keys in [`slot::STATICS`] that go along.
+    fn keys(&self) -> [Range<i64>; 2] {
+        [if self.globals { Address::GLOBAL_KEYS } else { 0..0 }, self.statics.clone()]
     }
 
     fn takes_statics(&self) -> bool {
@@ -164,11 +165,7 @@ impl<'t> State<'t> {
             (handover.statics, handover.globals) = (Address::STATIC_KEYS, true);
         }
         let statics = match self[slot::STATICS].record().filter(|_| handover.takes_statics()) {
-            Some(all) => types.record(
-                all.head,
-                all.rest,
-                all.fields().filter(|it| handover.takes_static(it.0)),
-            ),
+            Some(_) => types.select_fields(self[slot::STATICS], handover.keys()),
             None => Type::EMPTY,
         };
         let whole = |root, is_taken| if is_taken { self[root] } else { Type::EMPTY };
@@ -449,7 +446,9 @@ impl<'t> State<'t> {
         }
         for ((cell, region), (&old, &new)) in (FIRST_CELL..).zip(&link.regions).zip(cells) {
             let is_written = exit.written & root_bit(cell) != 0;
-            if is_written || old != new && region.is_exact && !link.is_generalised && !link.hides_shapes {
+            if is_written
+                || old != new && region.is_exact && !link.is_generalised && !link.hides_shapes
+            {
                 let place = region.place();
                 let (old, new, written) =
                     (self.target_of(types, region.pointer), back.outwards(self, new), self.written);
@@ -468,11 +467,8 @@ impl<'t> State<'t> {
                 self[slot::STATICS].record().unwrap_or(Record::UNKNOWN),
                 new.unwrap_or(Record::UNKNOWN),
             );
-            let fields = old
-                .zip(new)
-                .map(|(key, old, new)| (key, if handover.takes_static(key) { new } else { old }));
             self.written |= root_bit(slot::STATICS);
-            self.put(slot::STATICS, types.record(old.head, types.join(old.rest, new.rest), fields));
+            self.put(slot::STATICS, types.replace_fields(old, handover.keys(), new));
         }
         for root in [slot::PROCESS, slot::CAUGHT]
             .into_iter()

@@ -6,7 +6,7 @@ use super::{Certainty, FIRST_CELL, Fact, State};
 use crate::analysis::cfg::slot;
 use crate::analysis::engine::{Likeness, Merge};
 use crate::isa::Kinds;
-use crate::types::{Contents, Grain, Head, Pointer, Target, Type, Types, same_variant};
+use crate::types::{Contents, Grain, Head, Pointer, Target, Type, Types, VIEW_BIT, same_variant};
 
 /// How far into two values a difference of shape keeps their states apart.
 const SHAPE_DEPTH: u8 = 2;
@@ -103,7 +103,7 @@ impl<'t> State<'t> {
         }
         self.relations.retain(|relation| other.relations.contains(relation));
         self.targets |= other.targets;
-        self.escaped |= escaped.get();
+        self.escaped |= escaped.get() & !VIEW_BIT;
         self.written |= other.written;
         self.written_elsewhere |= other.written_elsewhere;
         self.registers = self.registers.max(other.registers);
@@ -134,7 +134,9 @@ impl<'t> State<'t> {
     /// Before two pointers into one root are joined, each notes what it leads to, because their
     /// joined path will say less.
     fn with_view(&self, types: &Types<'t>, value: Type<'t>, other: Type<'t>) -> Type<'t> {
-        if value.roots() & other.roots() == 0 || value.pointer().is_none() && !value.is_union() {
+        if value.roots() & other.roots() & !VIEW_BIT == 0
+            || value.pointer().is_none() && !value.is_union()
+        {
             return value;
         }
         types.join_all(value.variants().iter().map(|&variant| match variant.pointer() {

@@ -33,7 +33,7 @@ pub use self::points_to::Fate;
 pub use self::variables::{Use, Variable, Variables};
 use crate::isa::Kinds;
 use crate::limits;
-use crate::types::{Contents, HIGH_ROOT, Head, Type, Types, root_bit};
+use crate::types::{Contents, HIGH_ROOT, Head, Type, Types, VIEW_BIT, root_bit};
 
 /// The root of the first cell. Lower roots are slots.
 pub const FIRST_CELL: u32 = HIGH_ROOT;
@@ -108,6 +108,13 @@ impl<'t> State<'t> {
     pub fn put(&mut self, root: u32, value: Type<'t>) {
         self.targets |= value.roots();
         self[root] = value;
+    }
+
+    /// Like [`Self::put`], for a root that is no cell.
+    #[inline(always)]
+    pub fn put_slot(&mut self, slot: u32, value: Type<'t>) {
+        self.targets |= value.roots();
+        self.slots[slot as usize] = value;
     }
 
     /// Whether a pointer may lead into a root.
@@ -208,9 +215,10 @@ impl<'t> State<'t> {
     /// targets have been forgotten on the way can still be written through.
     #[inline]
     pub fn note_escapes(&mut self, before: u64, after: Type<'t>) {
+        let (before, after) = (before & !VIEW_BIT, after.roots() & !VIEW_BIT);
         // Of many pointers in one value, the targets are forgotten as soon as they are joined.
-        let are_few = before == 0 || after.roots().count_ones() as usize <= limits::VARIANTS / 2;
-        self.escaped |= if are_few { before & !after.roots() } else { before | after.roots() };
+        let are_few = before == 0 || after.count_ones() as usize <= limits::VARIANTS / 2;
+        self.escaped |= if are_few { before & !after } else { before | after };
     }
 
     /// Like [`Self::put`], for a value that can be past the limits on the size of a type.

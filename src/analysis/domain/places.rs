@@ -12,7 +12,7 @@ use super::State;
 use crate::analysis::cfg::slot;
 use crate::ir::STATIC_REGISTERS;
 use crate::isa::Kinds;
-use crate::types::{Contents, Head, Parts, Pointer, Target, Type, Types, root_bit};
+use crate::types::{Contents, Head, Parts, Pointer, Target, Type, Types, VIEW_BIT, root_bit};
 
 /// A register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -220,6 +220,7 @@ impl<'t> State<'t> {
     }
 
     /// Changes the value at a location in place.
+    #[inline]
     pub fn write(&mut self, types: &Types<'t>, location: &mut Location<'t>, value: Type<'t>) {
         let (roots, value) = (value.roots(), self.bounded(types, value));
         self.note_escapes(roots, value);
@@ -228,8 +229,12 @@ impl<'t> State<'t> {
         {
             return self.set(types, address, value);
         }
-        let is_exact = self.is_exact(types, *location);
-        let old = self.read(types, *location);
+        self.write_target(types, location, value);
+    }
+
+    /// Changes a value that pointers may lead to.
+    fn write_target(&mut self, types: &Types<'t>, location: &mut Location<'t>, value: Type<'t>) {
+        let (old, is_exact) = (self.read(types, *location), self.is_exact(types, *location));
         match location.place() {
             Some(place) => self.write_place(types, &place, is_exact, old, value),
             None if matches!(location, Location::Behind { .. }) => {
@@ -258,6 +263,9 @@ impl<'t> State<'t> {
         };
         self.written |= root_bit(root);
         self.put_bounded(types, root, value);
+        if self.targets & VIEW_BIT == 0 {
+            return;
+        }
         self.update_pointers(types, root_bit(root), Contents::VIEW, &|state, pointer| {
             if pointer.view.is_never() || pointer.target != Target::Root(root) {
                 return None;

@@ -1,8 +1,8 @@
 //! Questions about values. An instruction that asks one forks at once, so a boolean is a constant
 //! in each state, and each state knows what its answer says of the values.
 
+use super::arithmetic::number;
 use super::operands::Value;
-use super::ordinary::number;
 use super::{Answers, Edge, Flow, Transfer};
 use crate::analysis::cfg::NodeId;
 use crate::analysis::domain::{Address, Certainty, Doubt, Location, Orderings, State, StepKind};
@@ -132,8 +132,15 @@ impl<'t> Transfer<'_, 't> {
     }
 
     /// Whether an operand counts as true.
+    #[inline]
     fn truth(&mut self, position: usize) -> Flow<bool> {
-        let mut value = self.read(position)?;
+        match self.read(position)? {
+            Value { ty: Type::Boolean(truth), .. } => Ok(truth),
+            value => self.truth_of(position, value),
+        }
+    }
+
+    fn truth_of(&mut self, position: usize, mut value: Value<'t>) -> Flow<bool> {
         if value.ty.is_union() && value.ty.kinds() != Kinds::ATOM {
             value = self.read_variant(position)?;
         }

@@ -10,6 +10,7 @@
 //!
 //! An instruction with no code of its own here does what its row of the table says: see `ordinary`.
 
+mod arithmetic;
 mod calls;
 mod closures;
 mod conditions;
@@ -36,6 +37,7 @@ use super::program::Site;
 use super::signatures::Signatures;
 use crate::ir::{BodyId, Instruction};
 use crate::isa::{self, Op};
+use crate::semantics::Arithmetic;
 use crate::types::{Name, Types};
 
 /// What does not change while one function is analysed in one context.
@@ -232,6 +234,13 @@ impl<'a, 't> Transfer<'a, 't> {
             Op::Swap => self.swap()?,
             Op::Ptr => self.point()?,
             Op::AllocateRegisters => self.allocate(),
+
+            Op::Iinc => self.increment(1)?,
+            Op::Idec => self.increment(-1)?,
+            Op::Add => self.calculate(Arithmetic::Add)?,
+            Op::Sub => self.calculate(Arithmetic::Subtract)?,
+            Op::Mul => self.calculate(Arithmetic::Multiply)?,
+            Op::Div => self.calculate(Arithmetic::Divide)?,
 
             Op::Jump => {
                 return Ok(self.jump(self.env.cfg.node(self.node).targets[0], StepKind::Jump));

@@ -225,6 +225,7 @@ impl<'t> Transfer<'_, 't> {
         Ok(value)
     }
 
+    #[inline]
     pub(super) fn value_at(&self, location: Location<'t>) -> Value<'t> {
         let raw = self.state.read(self.types, location);
         Value { ty: self.types.unfold(self.state.resolve(raw)), raw, location }

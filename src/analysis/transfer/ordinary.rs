@@ -4,16 +4,17 @@
 //! That is all that a new instruction needs. [`Transfer::fold`] can add what its operands' values
 //! say of the result.
 
+use super::arithmetic::float;
 use super::operands::Value;
-use super::{Cause, Flow, Transfer};
+use super::{Flow, Transfer};
 use crate::analysis::cfg::slot;
-use crate::analysis::domain::{Address, Doubt, Fate, Orderings};
+use crate::analysis::domain::{Address, Fate, Orderings};
 use crate::analysis::fault::Problem;
 use crate::ir::Operand;
 use crate::ir::escape::{self, Escapes};
 use crate::isa::{Kinds, MAX_OPERANDS, Op, Role, Tag, Yields};
 use crate::limits;
-use crate::semantics::{self, Arithmetic, Number, index};
+use crate::semantics::{self, index};
 use crate::symbol::Symbol;
 use crate::types::{Head, Interval, Name, Type};
 
@@ -33,18 +34,6 @@ impl<'t> Folded<'t> {
     fn to(result: Type<'t>) -> Self {
         Self { result, can_throw: false }
     }
-}
-
-pub(super) fn number(ty: Type<'_>) -> Option<Number> {
-    match ty {
-        Type::Integer(value) => Some(Number::Integer(value)),
-        Type::Float(bits) => Some(Number::Float(f64::from_bits(bits))),
-        _ => None,
-    }
-}
-
-fn float<'t>(value: f64) -> Type<'t> {
-    Type::Float(value.to_bits())
 }
 
 fn bits<'t>(width: u64) -> Type<'t> {
@@ -140,12 +129,7 @@ impl<'t> Transfer<'_, 't> {
     }
 
     fn mutate(&mut self, mut value: Value<'t>) {
-        let changed = match self.instruction.op {
-            Op::Iinc => self.state.plus(value.raw, 1),
-            Op::Idec => self.state.plus(value.raw, -1),
-            _ => without_value(value.ty),
-        };
-        self.state.write(self.types, &mut value.location, changed);
+        self.state.write(self.types, &mut value.location, without_value(value.ty));
     }
 
     /// Goes on if the semantics gave a value.
@@ -164,9 +148,7 @@ impl<'t> Transfer<'_, 't> {
     fn fold(&mut self, values: &mut [Value<'t>; MAX_OPERANDS]) -> Flow<Folded<'t>> {
         use Type::{Bits, Float, Integer, String, Text};
         let (op, types) = (self.instruction.op, self.types);
-        if let Some(arithmetic) = Arithmetic::of(op) {
-            return self.arithmetic(arithmetic, values[1], values[2]);
-        }
+
         let text = |text: &str| {
             if text.len() <= limits::TEXT_BYTES {
                 Text(types.name(text))
@@ -304,55 +286,10 @@ impl<'t> Transfer<'_, 't> {
         self.refine(text, self.types.node(Head::Text, &[length]));
         length
     }
-
-    fn arithmetic(
-        &mut self,
-        arithmetic: Arithmetic,
-        left: Value<'t>,
-        right: Value<'t>,
-    ) -> Flow<Folded<'t>> {
-        use Arithmetic::{Add, Divide, Multiply, Subtract};
-        let (a, b) = (number(left.ty), number(right.ty));
-        if arithmetic == Divide && b.is_some_and(Number::kernel_is_zero_divisor) {
-            let is_fraction = b.is_some_and(|divisor| divisor.to_float() != 0.0);
-            return self
-                .fault(Some(2), Problem::ZeroDivisor { is_fraction })
-                .map(|()| Folded::SAFE);
-        }
-        if let Some((a, b)) = a.zip(b) {
-            return self.checked(2, arithmetic.apply(a, b), |result| match result {
-                Number::Integer(value) => Type::Integer(value),
-                Number::Float(value) => float(value),
-            });
-        }
-        let divisor = right.ty.interval().filter(|_| arithmetic == Divide);
-        if divisor.is_some_and(|divisor| divisor.contains(0)) {
-            self.on_fork(|this| {
-                let is_free =
-                    this.state.assume(this.types, right.raw, Type::Integer(0), Orderings::EQUAL);
-                this.take_step(is_free, Doubt::Exception);
-                this.raise_kernel(Tag::ZeroDivision, Cause::Possible)
-            });
-            self.state.assume(self.types, right.raw, Type::Integer(0), !Orderings::EQUAL);
-        }
-        let result = match (arithmetic, left.ty.interval().zip(right.ty.interval()), a, b) {
-            (_, None, ..) => Type::NEVER,
-            (Add, _, _, Some(b)) => self.state.plus(left.raw, b.to_integer()),
-            (Add, _, Some(a), _) => self.state.plus(right.raw, a.to_integer()),
-            (Subtract, _, _, Some(b)) => self.state.plus(left.raw, b.to_integer().wrapping_neg()),
-            (Add, Some((a, b)), ..) => a.plus(b).into(),
-            (Subtract, Some((a, b)), ..) => a.plus(b.negated()).into(),
-            (Divide, Some((a, b)), ..) if a.low >= 0 && b.low >= 0 => {
-                Interval::new(0, a.high).into()
-            }
-            (Multiply | Divide, ..) => Type::NEVER,
-        };
-        Ok(Folded { result, can_throw: b.is_none() && divisor.is_none() })
-    }
 }
 
 /// A type that is like another, with another value.
-fn without_value(ty: Type<'_>) -> Type<'_> {
+pub(super) fn without_value(ty: Type<'_>) -> Type<'_> {
     match ty {
         Type::Bits { width, .. } => bits(width.into()),
         Type::Variable(_, kinds) if !kinds.is_single() => ty,

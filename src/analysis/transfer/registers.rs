@@ -4,7 +4,7 @@
 use super::operands::Value;
 use super::{Flow, Transfer};
 use crate::analysis::cfg::slot;
-use crate::analysis::domain::{Address, Doubt, Fate, Location, Place, is_shared};
+use crate::analysis::domain::{Address, Doubt, FIRST_CELL, Fate, Location, Place, is_shared};
 use crate::analysis::events::Detail;
 use crate::analysis::fault::Problem;
 use crate::ir::{Access, Register, Set};
@@ -16,12 +16,12 @@ const HAND: Address = Address::Root(slot::HAND);
 
 impl<'t> Transfer<'_, 't> {
     /// Stores a new value in the instruction's target, unless that is `void`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn write(&mut self, value: Type<'t>) -> Flow<()> {
         // The new value can be a pointer into the one that it replaces.
         match self.plain_target().filter(|&root| value.roots() & root_bit(root) == 0) {
             Some(root) => {
-                self.state.put(root, value);
+                self.state.put_slot(root, value);
                 Ok(())
             }
             None => self.write_in_full(value),
@@ -47,8 +47,7 @@ impl<'t> Transfer<'_, 't> {
     fn plain_target(&self) -> Option<u32> {
         let is_argument = |root| self.env.cfg.layout.arguments.contains(&root);
         self.slot(0, Access::Direct).filter(|&root| {
-            self.is_plain(root)
-                && (!is_argument(root) || self.state.slots[root as usize].is_empty())
+            self.state.slots[root as usize].is_empty() || self.is_plain(root) && !is_argument(root)
         })
     }
 
@@ -70,6 +69,13 @@ impl<'t> Transfer<'_, 't> {
     /// Puts the value in hand into a register, or destroys it.
     pub(super) fn deliver(&mut self, target: Option<Address>) {
         let Some(target) = target else { return self.destroy(HAND) };
+        if let Address::Root(root @ ..FIRST_CELL) = target
+            && !self.state.is_target(root)
+            && !self.state.is_target(slot::HAND)
+        {
+            let value = std::mem::replace(&mut self.state[slot::HAND], Type::EMPTY);
+            return self.state.put_slot(root, value);
+        }
         if target == Address::Unknown {
             self.havoc_set(0);
         }

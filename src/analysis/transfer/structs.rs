@@ -15,6 +15,7 @@ impl<'t> Transfer<'_, 't> {
 
     /// A view of a struct or a closure, which from now on is known to be one. The fields of a type
     /// variable that have not been looked at are that variable.
+    #[inline]
     pub(super) fn open_record(&mut self, value: &mut Value<'t>) -> Record<'t> {
         if value.ty.record().is_none() && value.ty.kinds() == Kinds::STRUCT {
             let rest = if let Type::Variable(id, _) = value.ty {
@@ -114,8 +115,9 @@ impl<'t> Transfer<'_, 't> {
             _ => field,
         };
         let is_free = self.state.is_free(value.raw);
-        let is_copied = found != field || !self.state.is_exact(types, value.location);
-        let found = if key.is_constant() && (is_free || is_copied && !is_whole(found)) {
+        let is_copied = || found != field || !self.state.is_exact(types, value.location);
+        let is_open = !found.is_constant() && !is_whole(found);
+        let found = if key.is_constant() && (is_free || is_open && is_copied()) {
             self.state.name(found, is_free)
         } else {
             found

@@ -64,20 +64,26 @@ impl<'t> Transfer<'_, 't> {
     }
 
     /// A view of a vector, which from now on is known to be one.
+    #[inline]
     fn open_vector(&mut self, value: &mut Value<'t>) -> Vector<'t> {
-        if value.ty.vector().is_none() {
-            let element = match value.ty {
-                Type::Variable(id, _) => self.variable(id, Use::Part(Pointer::SOME_ELEMENT)),
-                _ => Type::ANY,
-            };
-            self.refine(value, self.types.list(element));
-        }
+        value.ty.vector().unwrap_or_else(|| self.open_unknown_vector(value))
+    }
+
+    fn open_unknown_vector(&mut self, value: &mut Value<'t>) -> Vector<'t> {
+        let element = match value.ty {
+            Type::Variable(id, _) => self.variable(id, Use::Part(Pointer::SOME_ELEMENT)),
+            _ => Type::ANY,
+        };
+        self.refine(value, self.types.list(element));
         value.ty.vector().unwrap_or(UNKNOWN)
     }
 
     /// A vector's length, with a name if it is not known.
     pub(super) fn length(&mut self, value: &mut Value<'t>) -> Type<'t> {
         let Vector { items, rest, length } = self.open_vector(value);
+        if length.is_constant() {
+            return length;
+        }
         let named = self.state.name(length, self.state.is_free(value.raw));
         if named == length {
             return length;
