@@ -87,6 +87,17 @@ impl<'t> Types<'t> {
         self.arena.alloc_slice_copy(items)
     }
 
+    /// Like [`Self::keep`], for two slices as one.
+    pub fn keep_joined<T: Copy>(&self, first: &[T], second: &[T]) -> &'t [T] {
+        let item = |at: usize| *first.get(at).unwrap_or_else(|| &second[at - first.len()]);
+        self.arena.alloc_slice_fill_with(first.len() + second.len(), item)
+    }
+
+    /// Like [`Self::keep`], for items that have yet to be made.
+    pub fn keep_all<T: Copy>(&self, items: impl ExactSizeIterator<Item = T>) -> &'t [T] {
+        self.arena.alloc_slice_fill_iter(items)
+    }
+
     pub fn name(&self, text: &str) -> Name<'t> {
         let hash = FxBuildHasher.hash_one(text);
         let mut names = self.names.borrow_mut();

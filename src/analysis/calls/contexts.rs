@@ -61,15 +61,14 @@ pub(super) struct Key<'a, 't> {
 
 impl<'a, 't> Key<'a, 't> {
     pub fn new(context: Context, state: &'a State<'t>) -> Self {
-        Self { context, state, hash: hash(&state.slots, &state.cells, &state.facts) }
+        let filled = state.slots.iter().chain(&state.cells).filter(|it| !it.is_empty());
+        Self { context, state, hash: hash(filled, &state.facts) }
     }
 }
 
-fn hash<'t>(slots: &[Type<'t>], cells: &[Type<'t>], facts: &[Fact<'t>]) -> u32 {
+fn hash<'a, 't: 'a>(filled: impl Iterator<Item = &'a Type<'t>>, facts: &[Fact<'t>]) -> u32 {
     let mut hasher = FxHasher::default();
-    for values in [slots, cells] {
-        values.iter().filter(|it| !it.is_empty()).for_each(|it| it.hash(&mut hasher));
-    }
+    filled.for_each(|value| value.hash(&mut hasher));
     facts.iter().for_each(|fact| fact.ty.hash(&mut hasher));
     hasher.finish() as u32
 }
@@ -117,7 +116,7 @@ impl Contexts {
     pub fn remove(&mut self, activations: &[Activation<'_>], id: ActivationId) {
         let Activation { context, entry, .. } = &activations[id as usize];
         let function = &mut self.functions[context.function.index()];
-        let hash = widened(hash(entry.slots, entry.cells, entry.facts));
+        let hash = widened(hash(entry.filled(), entry.facts));
         if let Ok(entry) = function.activations.find_entry(hash, |it| it.1 == id) {
             entry.remove();
         }

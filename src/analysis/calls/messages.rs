@@ -13,8 +13,8 @@ impl Solver<'_, '_> {
     /// made and that rest on outdated messages are dropped.
     pub(super) fn must_hear_again(&mut self, root: ActivationId) -> bool {
         let corrections = self.shared.mail.corrections;
-        let activation = &mut self.activations[root as usize];
-        if std::mem::replace(&mut activation.corrections, corrections) == corrections {
+        let Some(history) = &mut self.activations[root as usize].history else { return false };
+        if std::mem::replace(&mut history.corrections, corrections) == corrections {
             return false;
         }
         let first = self.talkers.partition_point(|&id| id < root);
@@ -23,8 +23,9 @@ impl Solver<'_, '_> {
             return false;
         }
         let activation = &mut self.activations[root as usize];
-        activation.message_rounds += 1;
-        if activation.message_rounds > limits::MESSAGE_ROUNDS {
+        let rounds = &mut activation.history.get_or_insert_default().message_rounds;
+        *rounds += 1;
+        if *rounds > limits::MESSAGE_ROUNDS {
             let (function, limit) = (activation.context.function, Limit::MessageRounds);
             let site = self.program.site(function, 0);
             self.shortfalls.push(Shortfall { site, function, limit });
@@ -32,14 +33,13 @@ impl Solver<'_, '_> {
             return false;
         }
 
-        activation.exits.clear();
+        activation.exits = &[];
         self.close(root + 1);
         self.users.remove(&root);
         for &id in &misinformed {
             self.contexts.remove(&self.activations, id);
             let activation = &mut self.activations[id as usize];
-            (activation.exits, activation.calls, activation.events) = <_>::default();
-            activation.reads = Box::default();
+            (activation.exits, activation.history) = (&[], None);
         }
         let made = self.talkers.split_off(first);
         self.talkers.extend(made.into_iter().filter(|id| !misinformed.contains(id)));
@@ -50,13 +50,13 @@ impl Solver<'_, '_> {
     /// Those of some activations that have read something which has grown since, or call one that has.
     fn misinformed(&self, among: &[ActivationId]) -> FxHashSet<ActivationId> {
         let has_stale_read = |id: &ActivationId| {
-            let mut reads = self.activations[*id as usize].reads.iter();
+            let mut reads = self.activations[*id as usize].history.iter().flat_map(|it| &it.reads);
             reads.any(|&(topic, version)| self.shared.mail.version(topic) != version)
         };
         let mut pending: Vec<_> = among.iter().copied().filter(has_stale_read).collect();
         let mut callers: FxHashMap<ActivationId, Vec<ActivationId>> = FxHashMap::default();
         for &caller in among.iter().filter(|_| !pending.is_empty()) {
-            for edge in &self.activations[caller as usize].calls {
+            for edge in self.activations[caller as usize].calls() {
                 callers.entry(edge.callee).or_default().push(caller);
             }
         }

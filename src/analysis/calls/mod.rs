@@ -7,62 +7,33 @@
 //! A caller waits for its callee on a stack of our own, so the depth of calls has no limit.
 //! Activations that call each other go on a worklist until their exits stop growing.
 
+mod activation;
 mod contexts;
+mod exits;
 mod messages;
+mod partitions;
 mod run;
 
 use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::activation::Activation;
+use self::activation::History;
 use self::contexts::{Contexts, Key};
 use self::run::Run;
 use super::cfg::{Graphs, NodeId};
-use super::domain::{Certainty, Doubt, ProcessId, Snapshot, State, Topic};
-use super::engine::Merge;
-use super::events::{Crossing, Detail, Events};
+use super::domain::State;
+use super::events::Detail;
 use super::program::Site;
 use super::signatures::Signatures;
-use super::transfer::{Cause, Context, Ending, Exit, Shared};
+use super::transfer::{Context, Shared};
 use crate::ir::BodyId;
-use crate::isa::{Kinds, Tag};
+use crate::isa::Kinds;
 use crate::limits::{self, Precision};
 use crate::types::Types;
 
 pub type ActivationId = u32;
-
-/// One function in one context.
-#[derive(Debug)]
-pub struct Activation<'t> {
-    pub context: Context,
-    pub entry: Snapshot<'t>,
-    pub exits: Vec<Exit<'t>>,
-    pub events: Events<'t>,
-    /// The calls that it makes and the processes that it starts, if there is any need to know.
-    pub calls: Box<[CallEdge]>,
-    /// Whether it, or anything that it leads to, may have a fault.
-    pub is_suspect: bool,
-    /// If every run of it fails, the tag of that fault.
-    pub doom: Option<Option<Tag>>,
-    /// Whether it ran out of work, so that its exits say nothing.
-    is_cut_short: bool,
-    /// Whether its exits can still grow, because it is being analysed or is on a cycle of calls.
-    is_open: bool,
-    /// What it has read of other processes, and in which version.
-    reads: Box<[(Topic, u32)]>,
-    /// How often it has been run again because of messages.
-    message_rounds: u32,
-    /// What [`Mail::corrections`](super::domain::Mail::corrections) was when its last round began.
-    corrections: u32,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct CallEdge {
-    pub crossing: Crossing,
-    pub callee: ActivationId,
-    /// The process that it starts, if it is no call.
-    pub process: Option<ProcessId>,
-}
 
 /// How one analysis is to be made.
 #[derive(Clone, Copy, Debug)]
@@ -125,8 +96,7 @@ pub struct Solver<'a, 't> {
     /// Each state that reached an instruction, if the plan keeps them.
     pub states: Vec<(ActivationId, NodeId, State<'t>)>,
     contexts: Contexts,
-    /// The state in which a callee starts, kept for its storage.
-    scratch: Option<Box<State<'t>>>,
+
     /// The open activations, oldest first.
     open: Vec<ActivationId>,
     /// For each open activation, how often its exits have grown and who has used them.
@@ -155,7 +125,7 @@ impl<'a, 't> Solver<'a, 't> {
             shortfalls: Vec::new(),
             states: Vec::new(),
             contexts: Contexts::new(program, plan.precision),
-            scratch: None,
+
             open: Vec::new(),
             users: FxHashMap::default(),
             outdated: BTreeSet::new(),
@@ -240,25 +210,15 @@ impl<'a, 't> Solver<'a, 't> {
     fn add(&mut self, key: Key<'_, 't>) -> ActivationId {
         let Key { context, state, .. } = key;
         let id = self.activations.len() as ActivationId;
-        self.activations.push(Activation {
-            context,
-            entry: state.snapshot(self.types),
-            exits: Vec::new(),
-            events: Events::default(),
-            calls: Box::default(),
-            is_suspect: false,
-            doom: None,
-            is_cut_short: false,
-            is_open: true,
-            reads: Box::default(),
-            message_rounds: 0,
-            corrections: self.shared.mail.corrections,
-        });
-        self.contexts.insert(key, id);
-        self.open.push(id);
+        let mut activation = Activation::new(context, state.snapshot(self.types));
         if self.program.footprint(context.function).uses_process {
+            let corrections = self.shared.mail.corrections;
+            activation.history = Some(Box::new(History { corrections, ..History::default() }));
             self.talkers.push(id);
         }
+        self.activations.push(activation);
+        self.contexts.insert(key, id);
+        self.open.push(id);
         id
     }
 
@@ -269,35 +229,6 @@ impl<'a, 't> Solver<'a, 't> {
             if !self.users.is_empty() {
                 self.users.remove(&id);
             }
-        }
-    }
-
-    /// Stores the exits of a run. Those of an activation on a cycle only ever grow.
-    fn store_exits(&mut self, id: ActivationId, exits: Vec<Exit<'t>>) {
-        let activation = &mut self.activations[id as usize];
-        let Some((growths, users)) = self.users.get_mut(&id) else {
-            activation.exits = exits;
-            return;
-        };
-        let mut has_grown = activation.is_cut_short;
-        for exit in exits {
-            has_grown |=
-                run::add_exit(self.types, &mut activation.exits, exit, Merge::after(*growths), 0);
-        }
-        // What one round of a recursion makes certain, a later one may not.
-        let is_foretold = |exit: &&mut Exit<'t>| exit.ending != Ending::Throw(Cause::Possible);
-        if activation.exits.iter_mut().filter(is_foretold).count() > 1 {
-            for exit in activation
-                .exits
-                .iter_mut()
-                .filter(|exit| exit.state.path.certainty == Certainty::Always)
-            {
-                exit.state.path.certainty = Certainty::Guess(Doubt::Condition, exit.site);
-            }
-        }
-        if has_grown {
-            *growths += 1;
-            self.outdated.extend(users.drain());
         }
     }
 }

@@ -1,19 +1,17 @@
 //! One run of an activation: takes its states through its graph, and its calls to their summaries.
 
-use smallvec::SmallVec;
-
+use super::activation::{CallEdge, Calls};
 use super::contexts::{Key, Sort};
-use super::{ActivationId, CallEdge, Limit, Shortfall, Solver};
+use super::exits::Exits;
+use super::partitions::States;
+use super::{ActivationId, Limit, Shortfall, Solver};
 use crate::analysis::cfg::{Cfg, NONE, NodeId};
 use crate::analysis::domain::{Certainty, Doubt, Link, Path, State, Trace};
-use crate::analysis::engine::{Lattice, Likeness, Merge, Worklist, partition_for};
+use crate::analysis::engine::{Merge, Worklist};
 use crate::analysis::events::Events;
 use crate::analysis::fault::Problem;
-use crate::analysis::transfer::{
-    Answers, Call, Context, Edge, Entry, Env, Exit, Purpose, Transfer,
-};
+use crate::analysis::transfer::{Answers, Call, Context, Edge, Entry, Env, Purpose, Transfer};
 use crate::limits::Budget;
-use crate::types::Types;
 
 pub(super) struct Run<'a, 't> {
     pub id: ActivationId,
@@ -25,8 +23,8 @@ pub(super) struct Run<'a, 't> {
     /// The ways on from the last instruction, which have yet to be dealt with.
     edges: Vec<Edge<'t>>,
     events: Events<'t>,
-    exits: Vec<Exit<'t>>,
-    calls: SmallVec<[CallEdge; 4]>,
+    exits: Exits<'t>,
+    calls: Calls,
     steps: Budget,
     /// A call whose callee is being run.
     waiting: Option<(Box<Call<'t>>, Box<State<'t>>, ActivationId)>,
@@ -38,65 +36,6 @@ pub(super) struct Run<'a, 't> {
     first_read: usize,
     /// The node at which the steps ran out.
     cut_short_at: Option<NodeId>,
-}
-
-/// Abstract states, as the engine sees them.
-struct States<'a, 't> {
-    types: &'a Types<'t>,
-    cfg: Option<&'a Cfg>,
-}
-
-impl<'t> Lattice for States<'_, 't> {
-    type State = Box<State<'t>>;
-
-    fn tidy(&self, state: &mut Self::State, node: NodeId) {
-        if let Some(cfg) = self.cfg {
-            state.tidy(cfg.layout.locals.start, cfg.node(node).live);
-        }
-    }
-
-    fn likeness(&self, a: &Self::State, b: &Self::State) -> Likeness {
-        a.likeness(b, self.cfg.map_or(0..0, |cfg| cfg.layout.frame..cfg.layout.arguments.start))
-    }
-
-    fn merge(&self, into: &mut Self::State, other: &Self::State, how: Merge) -> bool {
-        into.merge(self.types, other, how)
-    }
-
-    fn yields_to(&self, state: &Self::State, other: &Self::State) -> bool {
-        state.path.is_recovering && !other.path.is_recovering
-    }
-}
-
-/// Adds a way out of a function to the known ones, and says whether they grew.
-pub(super) fn add_exit<'t>(
-    types: &Types<'t>,
-    exits: &mut Vec<Exit<'t>>,
-    exit: Exit<'t>,
-    how: Merge,
-    distinct_paths: usize,
-) -> bool {
-    let states = States { types, cfg: None };
-    let alike: Vec<_> = (0..exits.len()).filter(|&at| exits[at].ending == exit.ending).collect();
-    if alike.iter().any(|&at| states.yields_to(&exit.state, &exits[at].state)) {
-        return false;
-    }
-    match partition_for(
-        &states,
-        alike.iter().map(|&at| &exits[at].state),
-        &exit.state,
-        distinct_paths,
-    ) {
-        Some(at) => states.merge(&mut exits[alike[at]].state, &exit.state, how),
-        None => {
-            exits.retain(|known| {
-                known.ending != exit.ending || !states.yields_to(&known.state, &exit.state)
-            });
-            exits.reserve_exact(1);
-            exits.push(exit);
-            true
-        }
-    }
 }
 
 impl<'a, 't> Solver<'a, 't> {
@@ -132,8 +71,8 @@ impl<'a, 't> Solver<'a, 't> {
             worklist: Worklist::new(cfg, self.plan.precision),
             edges: Vec::with_capacity(4),
             events: Events::default(),
-            exits: Vec::new(),
-            calls: SmallVec::new(),
+            exits: Exits::default(),
+            calls: Calls::new(),
             steps: Budget::for_steps(cfg.nodes.len()),
             waiting: None,
             link: Link::default(),
@@ -141,8 +80,9 @@ impl<'a, 't> Solver<'a, 't> {
             first_read: self.shared.mail.reads.len(),
             cut_short_at: None,
         });
-        let mut transfer =
-            self.transfer(&mut run, 0, State::start(entry, cfg.layout.locals.end as usize));
+        let mut state = self.shared.pool.take();
+        state.restore(&entry);
+        let mut transfer = self.transfer(&mut run, 0, state);
         transfer.begin();
         let state = transfer.state;
         run.edges.push(Edge::To { from: NONE, to: 0, state });
@@ -185,9 +125,8 @@ impl<'a, 't> Solver<'a, 't> {
                     }
                 }
                 Some(Edge::Exit(exit)) => {
-                    add_exit(
+                    run.exits.add(
                         self.types,
-                        &mut run.exits,
                         exit,
                         Merge::Join,
                         self.plan.precision.distinct_paths,
@@ -280,7 +219,7 @@ impl<'a, 't> Solver<'a, 't> {
                 return Ok((known.unwrap_or_else(|| self.add(key)), known.is_none()));
             }
         };
-        let (mut entry, link) = (self.scratch.take().unwrap_or_default(), &mut run.link);
+        let (mut entry, link) = (self.shared.pool.take(), &mut run.link);
         state.hand_over(self.types, handover, &mut entry, link).ok_or(Limit::Cells)?;
         let site = run.cfg.site(call.crossing.node);
         let mut found = Err(Limit::Contexts);
@@ -308,7 +247,7 @@ impl<'a, 't> Solver<'a, 't> {
                 break;
             }
         }
-        self.scratch = Some(entry);
+        self.shared.pool.give(entry);
         found
     }
 
@@ -332,10 +271,9 @@ impl<'a, 't> Solver<'a, 't> {
             users.entry(id).or_default().1.insert(run.id);
         }
         let env = Env { program, types, signatures, cfg: run.cfg, context: run.context, switches };
-        if link.is_some() && (callee.events.has_lost || callee.exits.is_empty()) {
+        if link.is_some() && (callee.has_lost || callee.exits.is_empty()) {
             let guess = Certainty::Guess(Doubt::Condition, run.cfg.site(crossing.node));
-            let certainty =
-                if callee.events.has_lost_guess { guess } else { crossing.path.certainty };
+            let certainty = if callee.has_lost_guess { guess } else { crossing.path.certainty };
             run.events.lose(Path { certainty, ..crossing.path });
         }
         if callee.exits.is_empty() && callee.doom.is_none() {
@@ -348,14 +286,16 @@ impl<'a, 't> Solver<'a, 't> {
                 Transfer::new(env, shared, events, edges, node, state).assume_call(call);
             }
             (None, _) => Transfer::new(env, shared, events, edges, node, state)
-                .resume_after_spawn(call, &callee.exits),
+                .resume_after_spawn(call, callee.exits),
             (Some(link), Some((last, others))) => {
-                let mut resume = |state, exit| {
+                let can_work = callee.doom.is_none();
+                for exit in others {
+                    let state = shared.pool.copy(&state);
                     let transfer = Transfer::new(env, shared, events, edges, node, state);
-                    transfer.resume(call, link, &callee.entry, exit, callee.doom.is_none());
-                };
-                others.iter().for_each(|exit| resume(state.clone(), exit));
-                resume(state, last);
+                    transfer.resume(call, link, &callee.entry, exit, can_work);
+                }
+                let transfer = Transfer::new(env, shared, events, edges, node, state);
+                transfer.resume(call, link, &callee.entry, last, can_work);
                 if !others.is_empty() {
                     run.worklist.note_fork();
                 }
@@ -408,11 +348,12 @@ impl<'a, 't> Solver<'a, 't> {
         let activation = &mut self.activations[id as usize];
         activation.is_suspect |= is_suspect;
         activation.is_cut_short |= cut_short_at.is_some();
-        (activation.events, activation.doom) = (events, doom);
-        activation.reads = self.shared.mail.reads.drain(first_read..).collect();
-        // Most have nothing to explain, and are never run again.
-        if activation.is_suspect || self.program.footprint(context.function).uses_process {
-            activation.calls = calls.into_boxed_slice();
+        (activation.has_lost, activation.has_lost_guess) = (events.has_lost, events.has_lost_guess);
+        activation.doom = doom;
+        if activation.is_suspect || activation.history.is_some() {
+            let history = activation.history.get_or_insert_default();
+            history.reads = self.shared.mail.reads.split_off(first_read);
+            (history.events, history.calls) = (events, calls);
         } else {
             self.shared.traces.forget_since(first_trace);
         }

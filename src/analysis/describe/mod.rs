@@ -17,6 +17,7 @@ use self::notes::NoteWriter;
 use self::requirements::Requirements;
 use super::calls::{Follows, Plan, Solver};
 use super::cfg::slot;
+use super::domain::Outcome;
 use super::events::{Detail, Notes};
 use super::passes::Passes;
 use super::roots;
@@ -250,9 +251,9 @@ impl<'t> Draft<'t> {
             signatures.insert(name, Known { signature: known.signature.clone(), ..*known });
         }
 
-        let exits = std::mem::take(&mut solver.activations[id as usize].exits);
+        let exits = solver.activations[id as usize].exits;
         let (old, mut result, mut can_write) = (self.signature.result, Type::NEVER, false);
-        for exit in &exits {
+        for exit in exits.iter().map(|exit| exit.map(Outcome::to_state)) {
             let value = exit.state.describe(types, exit.state[slot::HAND]);
             can_write |= exit.state.has_written_elsewhere();
             match (exit.ending, value.exception()) {

@@ -134,7 +134,7 @@ pub fn assign<'a, 't>(solver: &'a Solver<'_, 't>, reaches: &Reaches) -> Vec<Blam
     {
         // A loop can meet one fault in many rounds.
         let mut seen = FxHashSet::default();
-        for fault in &activation.events.faults {
+        for fault in activation.faults() {
             let Path { certainty, is_recovering, .. } = fault.path;
             if seen.insert((
                 fault.node,

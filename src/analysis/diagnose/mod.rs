@@ -87,7 +87,7 @@ pub fn judge(solver: &mut Solver<'_, '_>, roots: &[Root], sources: &Sources) -> 
     let mut judged = shortfalls(solver);
     let solver = &*solver;
     judged.extend(uncaught_throws(solver, roots));
-    if solver.activations.iter().all(|activation| activation.events.faults.is_empty()) {
+    if solver.activations.iter().all(|activation| activation.faults().is_empty()) {
         return judged;
     }
     let reaches = Reaches::new(solver, roots);
@@ -172,7 +172,7 @@ pub fn judge_sweep(
     sources: &Sources,
 ) -> Vec<Judged> {
     let mut judged = shortfalls(solver);
-    let (solver, faults) = (&*solver, &solver.activations[id as usize].events.faults);
+    let (solver, faults) = (&*solver, solver.activations[id as usize].faults());
     let is_switched =
         |fault: &Fault<'_>| matches!(fault.path.certainty, Certainty::Guess(Doubt::Switch, _));
     let unswitched: FxHashSet<_> =
@@ -265,20 +265,21 @@ fn uncaught_throws(solver: &Solver<'_, '_>, roots: &[Root]) -> Vec<Judged> {
         return Vec::new();
     }
     let joined: FxHashSet<_> =
-        activations.iter().flat_map(|it| &it.events.joins).map(|it| it.1).collect();
+        activations.iter().flat_map(|it| it.joins()).map(|it| it.1).collect();
     let spawns = activations
         .iter()
-        .flat_map(|it| &it.calls)
+        .flat_map(|it| it.calls())
         .filter(|it| it.process.is_some_and(|id| !joined.contains(&id)));
     ends.extend(spawns.map(|edge| edge.callee));
     let mut judged = Vec::new();
-    for exit in ends.into_iter().flat_map(|id| &activations[id as usize].exits) {
+    for exit in ends.into_iter().flat_map(|id| activations[id as usize].exits) {
         let (path, site) = (exit.state.path, exit.site);
         if exit.ending == Ending::Throw(Cause::Explicit)
             && path.certainty == Certainty::Always
             && !path.is_recovering
             && program.is_source(program.body_of(site))
-            && let Some((Type::Atom(tag), _)) = exit.state[super::cfg::slot::HAND].exception()
+            && let Some((Type::Atom(tag), _)) =
+                exit.state.to_state()[super::cfg::slot::HAND].exception()
         {
             let (tag, span) = (tag.text().escape_debug(), program.instruction(site).span);
             let finding = Finding::new(

@@ -51,16 +51,16 @@ impl Reaches {
     pub fn new(solver: &Solver<'_, '_>, roots: &[Root]) -> Self {
         let activations = &solver.activations;
         let joined: FxHashSet<_> =
-            activations.iter().flat_map(|it| &it.events.joins).map(|it| it.1).collect();
+            activations.iter().flat_map(|it| it.joins()).map(|it| it.1).collect();
         let mut starts: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for edge in activations.iter().flat_map(|it| &it.calls) {
+        for edge in activations.iter().flat_map(|it| it.calls()) {
             edge.process
                 .into_iter()
                 .for_each(|process| starts.entry(process).or_default().push(edge.callee));
         }
         let ways_from = |caller: ActivationId| {
             let activation = &activations[caller as usize];
-            let calls = activation.calls.iter().map(|edge| {
+            let calls = activation.calls().iter().map(|edge| {
                 // What a process throws goes to its joiner, and never to the code that started it.
                 let catches = edge
                     .process
@@ -71,7 +71,7 @@ impl Reaches {
                     false,
                 )
             });
-            let joins = activation.events.joins.iter().flat_map(|(crossing, process)| {
+            let joins = activation.joins().iter().flat_map(|(crossing, process)| {
                 let is_alike = |callee: &&ActivationId| {
                     activations[**callee as usize].context.is_recovering
                         || !crossing.path.is_recovering

@@ -11,7 +11,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::points_to::within;
-use super::{Address, FIRST_CELL, Fact, Path, Place, State};
+use super::{Address, FIRST_CELL, Fact, Path, Place, Snapshot, State};
 use crate::analysis::cfg::slot;
 use crate::isa::Kinds;
 use crate::limits;
@@ -31,14 +31,6 @@ pub struct Handover<'t> {
     pub globals: bool,
     pub process: bool,
     pub caught: bool,
-}
-
-/// The part of a state that crosses a call, kept for as long as the types.
-#[derive(Clone, Copy, Debug)]
-pub struct Snapshot<'t> {
-    pub slots: &'t [Type<'t>],
-    pub cells: &'t [Type<'t>],
-    pub facts: &'t [Fact<'t>],
 }
 
 /// How a callee's state corresponds to its caller's.
@@ -113,39 +105,10 @@ impl<'t> Handover<'t> {
 }
 
 impl<'t> State<'t> {
-    pub fn snapshot(&self, types: &Types<'t>) -> Snapshot<'t> {
-        Snapshot {
-            slots: types.keep(&self.slots),
-            cells: types.keep(&self.cells),
-            facts: types.keep(&self.facts),
-        }
-    }
-
-    pub fn matches(&self, snapshot: &Snapshot<'t>) -> bool {
-        self.slots == snapshot.slots && self.cells == snapshot.cells && self.facts == snapshot.facts
-    }
-
-    /// The state in which a function with `size` slots starts.
-    pub fn start(snapshot: Snapshot<'t>, size: usize) -> Box<Self> {
-        let mut slots = Vec::with_capacity(size.max(snapshot.slots.len()));
-        slots.extend_from_slice(snapshot.slots);
-        let roots = |values: &[Type<'t>]| values.iter().fold(0, |all, value| all | value.roots());
-        let named = snapshot.facts.iter().fold(0, |all, fact| all | fact.ty.roots());
-        Box::new(Self {
-            slots,
-            cells: snapshot.cells.to_vec(),
-            facts: snapshot.facts.to_vec(),
-            targets: roots(snapshot.slots) | roots(snapshot.cells) | named,
-            inherited: (snapshot.cells.len() as u8, snapshot.facts.len() as u8),
-            ..Self::default()
-        })
-    }
-
     /// Drops the frame, whose values must have been destroyed, and leaves what a caller gets back.
     pub fn finish(&mut self) {
-        // It is kept to the end, so it should have no spare room.
-        self.slots = self.slots[..slot::PARAMETERS as usize].to_vec();
-        self.relations = Vec::new();
+        self.slots.truncate(slot::PARAMETERS as usize);
+        self.relations.clear();
         self.registers = 0;
         self.collect_garbage();
     }
@@ -415,7 +378,7 @@ impl<'t> State<'t> {
             Return { types, link, exit, symbols: SmallVec::new(), cells: SmallVec::new() };
 
         // The caller's own pointers go first: what the callee gives back is up to date already.
-        let cells = entry.cells.iter().zip(&exit.cells);
+        let cells = entry.cells().iter().zip(&exit.cells);
         let watched = link.watched.iter().zip(cells.clone().skip(link.regions.len()));
         let moved = watched.filter(|(_, (old, new))| old != new);
         if !link.watched.is_empty() && moved.clone().next().is_some() {
@@ -458,7 +421,7 @@ impl<'t> State<'t> {
                 self.written = if is_written { self.written } else { written };
             }
         }
-        let has_changed = |root: u32| exit[root] != entry.slots[root as usize];
+        let has_changed = |root: u32| exit[root] != entry.slot(root);
         if handover.takes_statics()
             && (has_changed(slot::STATICS) || exit.written & root_bit(slot::STATICS) != 0)
         {

@@ -7,6 +7,7 @@
 //! | `places`, `points_to` | Reading and writing through pointers, and keeping pointers up to date |
 //! | `merge` | Joining states |
 //! | `boundary` | What crosses from a caller to a callee and back |
+//! | `snapshot`, `pool` | Keeping states small, and using their storage again |
 //! | `mail` | What processes send to each other |
 //! | `variables` | What a function's uses require of its unknown inputs |
 
@@ -18,11 +19,13 @@ mod merge;
 mod path;
 mod places;
 mod points_to;
+mod pool;
+mod snapshot;
 mod variables;
 
 use std::ops::{Index, IndexMut};
 
-pub use self::boundary::{Handover, Link, Snapshot};
+pub use self::boundary::{Handover, Link};
 pub use self::condition::Orderings;
 use self::condition::Relation;
 pub use self::facts::Fact;
@@ -30,6 +33,8 @@ pub use self::mail::{Correspondence, Mail, ProcessId, Topic};
 pub use self::path::{Certainty, Doubt, Path, Step, StepKind, Trace, Traces};
 pub use self::places::{Address, Location, Place};
 pub use self::points_to::Fate;
+pub use self::pool::Pool;
+pub use self::snapshot::{Outcome, Snapshot};
 pub use self::variables::{Use, Variable, Variables};
 use crate::isa::Kinds;
 use crate::limits;

@@ -8,7 +8,7 @@ use super::matching::Fit;
 use super::{Context, Edge, Ended, Ending, Exit, Flow, Matcher, Role, Transfer};
 use crate::analysis::cfg::{NodeId, slot};
 use crate::analysis::domain::{
-    Address, Doubt, Handover, Link, Location, ProcessId, Snapshot, State, StepKind,
+    Address, Doubt, Handover, Link, Location, Outcome, ProcessId, Snapshot, State, StepKind,
 };
 use crate::analysis::events::{Crossing, Detail};
 use crate::analysis::fault::Problem;
@@ -203,7 +203,7 @@ impl<'t> Transfer<'_, 't> {
         };
         let crossing = Crossing { node: self.node, path: self.state.path, catches };
         let call = Box::new(Call { crossing, purpose, callee, arguments, entry });
-        let state = std::mem::take(&mut self.state);
+        let state = self.take_state();
         self.edges.push(Edge::Call { call, state });
         self.is_unsettled = true;
         Err(Ended)
@@ -252,11 +252,14 @@ impl<'t> Transfer<'_, 't> {
         call: &Call<'t>,
         link: &Link<'t>,
         entry: &Snapshot<'t>,
-        exit: &Exit<'t>,
+        exit: &Exit<Outcome<'t>>,
         can_work: bool,
     ) {
         let is_recovering = self.state.path.is_recovering;
-        self.state.take_back(self.types, link, entry, &exit.state);
+        let mut last = self.shared.pool.take();
+        last.restore_outcome(&exit.state);
+        self.state.take_back(self.types, link, entry, &last);
+        self.shared.pool.give(last);
         let path = &mut self.state.path;
         path.certainty = path.certainty.then(exit.state.path.certainty);
         path.is_recovering |= exit.state.path.is_recovering;

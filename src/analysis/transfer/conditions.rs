@@ -41,7 +41,7 @@ impl<'t> Transfer<'_, 't> {
         assume: impl Fn(&mut State<'t>, bool) -> bool,
         is_settled: impl Fn(&State<'t>) -> bool,
     ) -> bool {
-        let mut other = self.state.clone();
+        let mut other = self.shared.pool.copy(&self.state);
         let is_free = assume(&mut other, false);
         let mut answers = self.answers;
         if !is_settled(&other) {

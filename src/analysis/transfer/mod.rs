@@ -30,7 +30,7 @@ pub use self::calls::{Call, Entry, Purpose};
 pub use self::matching::Matcher;
 pub use self::processes::first_process;
 use super::cfg::{Cfg, Graphs, NodeId};
-use super::domain::{Certainty, Doubt, Mail, State, Step, StepKind, Traces, Variables};
+use super::domain::{Certainty, Doubt, Mail, Pool, State, Step, StepKind, Traces, Variables};
 use super::events::{Coverage, Detail, Events, Notes};
 use super::fault::{Fault, Problem};
 use super::program::Site;
@@ -82,6 +82,7 @@ pub struct Shared<'t> {
     pub traces: Traces,
     pub coverage: Coverage,
     pub notes: Notes<'t>,
+    pub pool: Pool<'t>,
     /// What each literal stands for, by its symbol, if it has no escapes.
     literals: Vec<Option<Name<'t>>>,
 }
@@ -94,6 +95,7 @@ impl Shared<'_> {
             traces: Traces::default(),
             coverage: Coverage::new(program.site_count()),
             notes: Notes { detail, ..Notes::default() },
+            pool: Pool::default(),
             literals: vec![None; program.module.symbols.count()],
         }
     }
@@ -117,17 +119,24 @@ pub enum Edge<'t> {
         call: Box<Call<'t>>,
         state: Box<State<'t>>,
     },
-    Exit(Exit<'t>),
+    Exit(Exit<Box<State<'t>>>),
     /// No way at all: it says that the instruction went by a summary, where a run has one value.
     Undecided,
 }
 
 /// A way out of a function. The result or the exception is in [`slot::HAND`](super::cfg::slot).
-#[derive(Clone, Debug)]
-pub struct Exit<'t> {
+#[derive(Clone, Copy, Debug)]
+pub struct Exit<S> {
     pub ending: Ending,
     pub site: Site,
-    pub state: Box<State<'t>>,
+    pub state: S,
+}
+
+impl<S> Exit<S> {
+    /// The same way out, with its state in another form.
+    pub fn map<T>(&self, convert: impl FnOnce(&S) -> T) -> Exit<T> {
+        Exit { ending: self.ending, site: self.site, state: convert(&self.state) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -329,19 +338,28 @@ impl<'a, 't> Transfer<'a, 't> {
 
     /// Sends a copy of the state some other way.
     fn on_fork(&mut self, go: impl FnOnce(&mut Self) -> Flow<NodeId>) {
-        let (kept, is_unsettled) = (self.state.clone(), self.is_unsettled);
+        let (kept, is_unsettled) = (self.shared.pool.copy(&self.state), self.is_unsettled);
         let next = go(self);
         let state = std::mem::replace(&mut self.state, kept);
         self.is_unsettled = is_unsettled;
-        self.edges.extend(next.ok().map(|to| Edge::To { from: self.node, to, state }));
+        match next {
+            Ok(to) => self.edges.push(Edge::To { from: self.node, to, state }),
+            Err(Ended) => self.shared.pool.give(state),
+        }
     }
 
     /// Hands the state over to an edge, if there is a node to go on at.
     #[inline]
     pub fn go_on(self, next: Flow<NodeId>) {
-        if let Ok(to) = next {
-            self.edges.push(Edge::To { from: self.node, to, state: self.state });
+        match next {
+            Ok(to) => self.edges.push(Edge::To { from: self.node, to, state: self.state }),
+            Err(Ended) => self.shared.pool.give(self.state),
         }
+    }
+
+    /// Takes the state away, for an edge out of the function. The path must then end.
+    fn take_state(&mut self) -> Box<State<'t>> {
+        std::mem::replace(&mut self.state, self.shared.pool.take())
     }
 
     /// Notes that the path has taken a step that depends on a free input, or else on a guess.

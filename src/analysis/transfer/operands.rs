@@ -341,7 +341,7 @@ impl<'t> Transfer<'_, 't> {
                 Doubt::Variant,
             );
             for &case in &cases[1..] {
-                let mut state = self.state.clone();
+                let mut state = self.shared.pool.copy(&self.state);
                 state.refine(self.types, &mut { *location }, case);
                 self.edges.push(Edge::Again {
                     node: self.node,

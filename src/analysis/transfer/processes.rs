@@ -9,7 +9,7 @@ use super::{
 };
 use crate::analysis::cfg::{NodeId, slot};
 use crate::analysis::domain::{
-    Address, Correspondence, Doubt, Location, Mail, ProcessId, State, Topic, Use,
+    Address, Correspondence, Doubt, Location, Mail, Outcome, ProcessId, State, Topic, Use,
 };
 use crate::analysis::events::Crossing;
 use crate::analysis::fault::{Problem, Tags};
@@ -158,13 +158,14 @@ impl<'t> Transfer<'_, 't> {
     }
 
     /// Goes on after starting a process that can end in these ways.
-    pub fn resume_after_spawn(mut self, call: &Call<'t>, exits: &[Exit<'t>]) {
+    pub fn resume_after_spawn(mut self, call: &Call<'t>, exits: &[Exit<Outcome<'t>>]) {
         let Purpose::Spawn(id, target) = call.purpose else { return };
         let has_real_exit =
             exits.iter().any(|it| !it.state.path.is_recovering && it.ending == Ending::Return);
         for Exit { ending, site, state } in
             exits.iter().filter(|it| !has_real_exit || !it.state.path.is_recovering)
         {
+            let state = state.to_state();
             let topic = if let Ending::Throw(_) = ending {
                 Topic::Exception(id)
             } else {

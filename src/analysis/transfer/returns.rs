@@ -223,7 +223,7 @@ impl<'t> Transfer<'_, 't> {
         if ending != Ending::Throw(Cause::Possible) {
             self.events.end(self.state.path);
         }
-        let mut state = std::mem::take(&mut self.state);
+        let mut state = self.take_state();
         if !self.env.program.footprint(self.env.cfg.function).draws {
             state[slot::CAUGHT] = Type::EMPTY;
         }

@@ -1,0 +1,85 @@
+//! What is kept of one function in one context. A large program has hundreds of thousands.
+
+use smallvec::SmallVec;
+
+use super::ActivationId;
+use crate::analysis::domain::{Outcome, ProcessId, Snapshot, Topic};
+use crate::analysis::events::{Crossing, Events};
+use crate::analysis::fault::Fault;
+use crate::analysis::transfer::{Context, Exit};
+use crate::isa::Tag;
+
+#[derive(Debug)]
+pub struct Activation<'t> {
+    pub context: Context,
+    pub entry: Snapshot<'t>,
+    pub exits: &'t [Exit<Outcome<'t>>],
+    /// Whether it, or anything that it leads to, may have a fault.
+    pub is_suspect: bool,
+    /// If every run of it fails, the tag of that fault.
+    pub doom: Option<Option<Tag>>,
+    /// See [`Events::has_lost`].
+    pub(super) has_lost: bool,
+    pub(super) has_lost_guess: bool,
+    /// Whether it ran out of work, so that its exits say nothing.
+    pub(super) is_cut_short: bool,
+    /// Whether its exits can still grow, because it is being analysed or is on a cycle of calls.
+    pub(super) is_open: bool,
+    /// Only one that is suspect or deals with other processes has this.
+    pub(super) history: Option<Box<History<'t>>>,
+}
+
+/// What it takes to explain an activation's faults, and to run it again.
+#[derive(Debug, Default)]
+pub(super) struct History<'t> {
+    pub events: Events<'t>,
+    pub calls: Calls,
+    /// What it has read of other processes, and in which version.
+    pub reads: Vec<(Topic, u32)>,
+    /// How often it has been run again because of messages.
+    pub message_rounds: u32,
+    /// How many corrections the mail had had when its last round began.
+    pub corrections: u32,
+}
+
+pub(super) type Calls = SmallVec<[CallEdge; 2]>;
+
+#[derive(Clone, Copy, Debug)]
+pub struct CallEdge {
+    pub crossing: Crossing,
+    pub callee: ActivationId,
+    /// The process that it starts, if it is no call.
+    pub process: Option<ProcessId>,
+}
+
+impl<'t> Activation<'t> {
+    /// One that has yet to be run.
+    pub(super) fn new(context: Context, entry: Snapshot<'t>) -> Self {
+        Self {
+            context,
+            entry,
+            exits: &[],
+            is_suspect: false,
+            doom: None,
+            has_lost: false,
+            has_lost_guess: false,
+            is_cut_short: false,
+            is_open: true,
+            history: None,
+        }
+    }
+
+    pub fn faults(&self) -> &[Fault<'t>] {
+        self.history.as_ref().map_or(&[], |it| &it.events.faults)
+    }
+
+    pub fn joins(&self) -> &[(Crossing, ProcessId)] {
+        self.history.as_ref().map_or(&[], |it| &it.events.joins)
+    }
+
+    /// The calls that it makes and the processes that it starts. They are forgotten if none leads
+    /// to a fault or to another process.
+    pub fn calls(&self) -> &[CallEdge] {
+        self.history.as_ref().map_or(&[], |it| &it.calls)
+    }
+}
