@@ -41,6 +41,13 @@ struct Header {
     span: Span,
 }
 
+impl Header {
+    #[inline(always)]
+    fn operands(self) -> std::ops::Range<usize> {
+        self.first_operand as usize..self.first_operand as usize + usize::from(self.operand_count)
+    }
+}
+
 /// Flat storage for a sequence of instructions.
 #[derive(Clone, Debug, Default)]
 pub struct Code {
@@ -115,10 +122,16 @@ impl Code {
     /// The instruction at `index`.
     #[inline(always)]
     pub fn at(&self, index: usize) -> Instruction<'_> {
-        let Header { op, maybe_unused, operand_count, first_operand, span } = self.headers[index];
-        let range = first_operand as usize..first_operand as usize + usize::from(operand_count);
+        let header @ Header { op, maybe_unused, span, .. } = self.headers[index];
+        let range = header.operands();
         let (operands, operand_spans) = (&self.operands[range.clone()], &self.operand_spans[range]);
         Instruction { op, operands, operand_spans, span, maybe_unused }
+    }
+
+    /// The operands of the instruction at `index`.
+    #[inline(always)]
+    pub fn operands_at(&self, index: usize) -> &[Operand] {
+        &self.operands[self.headers[index].operands()]
     }
 
     /// Every instruction, in order.

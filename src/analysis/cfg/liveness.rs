@@ -7,7 +7,7 @@ use super::layout::for_each_register;
 use super::{Cfg, NONE, NodeId};
 use crate::analysis::program::Program;
 use crate::ir::{Access, BodyId, BodyKind, Set};
-use crate::isa::{Op, Role};
+use crate::isa::{Control, Op, Role};
 
 /// After this many sweeps over a function, its registers count as live throughout.
 const SWEEPS: usize = 32;
@@ -27,6 +27,7 @@ impl Cfg {
         1u64.checked_shl(self.layout.local_place(index)).unwrap_or(0)
     }
 
+    #[inline]
     pub fn effects(&self, program: &Program<'_>, node: NodeId) -> Effects {
         let instruction = self.instruction(program, node);
         let mut effects = Effects { reads: 0, writes: 0, empties: 0 };
@@ -65,7 +66,7 @@ impl Cfg {
 
 pub(super) fn solve(program: &Program<'_>, cfg: &mut Cfg) {
     let effects: Vec<_> = cfg.node_ids().map(|node| cfg.effects(program, node)).collect();
-    let keeps_registers = cfg.layout.has_closure();
+    let (keeps_registers, end) = (cfg.layout.has_closure(), cfg.node_ids().end);
     let has_cycles = keeps_registers || !cfg.latches.is_empty() || !cfg.scopes.is_empty();
     let mut sweeps = if cfg.shows_all_uses(program) { 0..SWEEPS } else { 0..0 };
     while sweeps.next().is_some() {
@@ -73,7 +74,11 @@ pub(super) fn solve(program: &Program<'_>, cfg: &mut Cfg) {
         for node in cfg.node_ids().rev() {
             let Effects { reads, writes, .. } = effects[node as usize];
             let live_at = |all, next| all | cfg.node(next).live;
-            let mut live = reads | cfg.successors(node).fold(0, live_at) & !writes;
+            let after = match cfg.node(node).op.row().control {
+                Control::Next if node + 1 < end => cfg.node(node + 1).live,
+                _ => cfg.successors(node).fold(0, live_at),
+            };
+            let mut live = reads | after & !writes;
             if cfg.node(node).scope != NONE {
                 let handlers = cfg.scopes_around(node).flat_map(|scope| &scope.handlers);
                 live = handlers.map(|it| it.1).fold(live, live_at);

@@ -20,7 +20,8 @@ pub(super) fn find(program: &Program<'_>, cfg: &Cfg) -> Vec<NodeId> {
         let earlier = cfg.instruction(program, node - 1);
         !matches!(earlier.op, Op::Izero | Op::Integer)
             && earlier.described().next().is_some_and(|(param, target)| {
-                param.role == Role::Write && target.register() == tested(node)
+                matches!(param.role, Role::Write | Role::Mutate)
+                    && target.register() == tested(node)
             })
     };
     if !cfg.node_ids().any(|it| cfg.node(it).op == Op::If && (it == 0 || !is_computed(it))) {

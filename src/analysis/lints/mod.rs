@@ -67,6 +67,7 @@ pub fn drop_consequences(module: &Module, errors: &[Span], findings: &mut Vec<Fi
 }
 
 impl<'a> Function<'a> {
+    #[inline(always)]
     fn instruction(&self, node: NodeId) -> Instruction<'a> {
         self.cfg.instruction(self.program, node)
     }

@@ -6,7 +6,7 @@ use crate::analysis::passes::is_padding;
 use crate::analysis::spelling::{operand_name, with_new_count};
 use crate::diagnostic::{Finding, Rule};
 use crate::ir::{Access, BodyKind, MIN_CLOSURE_REGISTERS, Origin, Register, Set};
-use crate::isa::{Form, Op, Role};
+use crate::isa::{Control, Form, Op, Role};
 
 pub(super) fn check(function: Function<'_>, findings: &mut Vec<Finding>) {
     let Function { program, cfg, .. } = function;
@@ -26,9 +26,14 @@ pub(super) fn check(function: Function<'_>, findings: &mut Vec<Finding>) {
 fn reached(function: Function<'_>) -> Vec<bool> {
     let cfg = function.cfg;
     let (mut is_reached, mut pending) = (vec![false; cfg.node_ids().len()], vec![0]);
-    while let Some(node) = pending.pop() {
-        if !std::mem::replace(&mut is_reached[node as usize], true) {
-            pending.extend(cfg.successors(node));
+    while let Some(first) = pending.pop() {
+        for node in first..cfg.node_ids().end {
+            if std::mem::replace(&mut is_reached[node as usize], true) {
+                break;
+            } else if cfg.node(node).op.row().control != Control::Next {
+                pending.extend(cfg.successors(node));
+                break;
+            }
         }
     }
     is_reached

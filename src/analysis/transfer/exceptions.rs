@@ -133,7 +133,7 @@ impl<'t> Transfer<'_, 't> {
 
     /// Forks for the exception that the instruction's row lists.
     pub(super) fn may_throw(&mut self) {
-        let Some(throws) = self.instruction.row().throws else { return };
+        let Some(throws) = self.instruction.row.throws else { return };
         self.on_fork(|this| {
             this.take_step(false, Doubt::Exception);
             this.raise_kernel(throws.tag, Cause::Possible)

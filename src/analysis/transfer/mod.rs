@@ -29,14 +29,14 @@ mod vectors;
 pub use self::calls::{Call, Entry, Purpose};
 pub use self::matching::Matcher;
 pub use self::processes::first_process;
-use super::cfg::{Cfg, Graphs, NodeId};
+use super::cfg::{Cfg, Graphs, Node, NodeId};
 use super::domain::{Certainty, Doubt, Mail, Pool, State, Step, StepKind, Traces, Variables};
 use super::events::{Coverage, Detail, Events, Notes};
 use super::fault::{Fault, Problem};
 use super::program::Site;
 use super::signatures::Signatures;
-use crate::ir::{BodyId, Instruction};
-use crate::isa::{self, Op};
+use crate::ir::{BodyId, Operand};
+use crate::isa::{self, Op, Row};
 use crate::semantics::Arithmetic;
 use crate::types::{Name, Types};
 
@@ -170,6 +170,21 @@ pub struct Ended;
 
 pub type Flow<T> = Result<T, Ended>;
 
+/// The parts of an instruction that say what it does.
+#[derive(Clone, Copy)]
+struct Current<'a> {
+    op: Op,
+    row: &'static Row,
+    operands: &'a [Operand],
+}
+
+impl<'a> Current<'a> {
+    #[inline(always)]
+    fn at(program: &Graphs<'a>, &Node { body, index, op, .. }: &Node) -> Self {
+        Self { op, row: op.row(), operands: program.module[body].code.operands_at(index as usize) }
+    }
+}
+
 pub struct Transfer<'a, 't> {
     env: Env<'a, 't>,
     types: &'a Types<'t>,
@@ -179,7 +194,7 @@ pub struct Transfer<'a, 't> {
     pub state: Box<State<'t>>,
     node: NodeId,
     site: Site,
-    instruction: Instruction<'a>,
+    instruction: Current<'a>,
     pub answers: Answers,
     /// Whether the instruction has failed, or has yet to be seen to work.
     is_unsettled: bool,
@@ -195,7 +210,8 @@ impl<'a, 't> Transfer<'a, 't> {
         node: NodeId,
         state: Box<State<'t>>,
     ) -> Self {
-        let (site, instruction) = (env.cfg.site(node), env.cfg.instruction(env.program, node));
+        let (site, instruction) =
+            (env.cfg.site(node), Current::at(env.program, env.cfg.node(node)));
         let (types, answers) = (env.types, Answers::default());
         Self {
             env,
@@ -213,11 +229,11 @@ impl<'a, 't> Transfer<'a, 't> {
     }
 
     /// Runs the instruction at a node, and gives the node at which the state goes on.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, node: NodeId) -> Flow<NodeId> {
         let Env { cfg, program, .. } = self.env;
         (self.node, self.site, self.instruction) =
-            (node, cfg.site(node), cfg.instruction(program, node));
+            (node, cfg.site(node), Current::at(program, cfg.node(node)));
         if Some(node) == cfg.epilogue {
             let next = self.epilogue();
             self.answers = Answers::default();
@@ -234,7 +250,7 @@ impl<'a, 't> Transfer<'a, 't> {
         next.and_then(|next| if (next as usize) < cfg.nodes.len() { Ok(next) } else { Err(Ended) })
     }
 
-    #[inline]
+    #[inline(always)]
     fn dispatch(&mut self) -> Flow<NodeId> {
         match self.instruction.op {
             Op::Nop => self.nop(),
@@ -311,7 +327,7 @@ impl<'a, 't> Transfer<'a, 't> {
         // The kernel moves emptiness on, and fails only where that is read.
         let is_moved = |at: usize| {
             matches!(self.instruction.op, Op::Move | Op::Capturemove)
-                || self.instruction.row().params[at].role == isa::Role::Store
+                || self.instruction.row.params[at].role == isa::Role::Store
         };
         let is_silent = matches!(problem, Problem::Empty { .. }) && operand.is_some_and(is_moved);
         self.record(operand, problem, is_handled);

@@ -67,7 +67,7 @@ impl<'t> Transfer<'_, 't> {
         if access != Access::Indirect {
             return Ok(address);
         }
-        if !self.instruction.row().params[position].modes.indirect {
+        if !self.instruction.row.params[position].modes.indirect {
             return self.fault(Some(position), Problem::Access(access)).map(|()| Address::Unknown);
         }
         let location = Location::Register(self.unshare(address));
@@ -141,7 +141,7 @@ impl<'t> Transfer<'_, 't> {
     /// An operand's value, which has a type that the instruction's row accepts.
     #[inline(always)]
     pub(super) fn read(&mut self, position: usize) -> Flow<Value<'t>> {
-        let accepts = self.instruction.row().params[position].accepts;
+        let accepts = self.instruction.row.params[position].accepts;
         if let Some(root) = self.slot(position, Access::Direct) {
             let raw = self.state.slots[root as usize];
             let ty = self.state.resolve(raw);
@@ -178,7 +178,7 @@ impl<'t> Transfer<'_, 't> {
         };
         let raw = self.state.load(self.types, root, path)?;
         let (ty, holder) = (self.state.resolve(raw), Address::Root(holder));
-        let can_follow = self.instruction.row().params[position].modes.pointer;
+        let can_follow = self.instruction.row.params[position].modes.pointer;
         (can_follow && self.is_accepted(ty, accepts & Kinds::ANY)).then_some(Value {
             ty,
             raw,
@@ -191,7 +191,7 @@ impl<'t> Transfer<'_, 't> {
             return Ok(value);
         }
         let is_followed = self.register(position).is_some_and(|it| it.access == Access::Pointer);
-        let can_follow = self.instruction.row().params[position].modes.pointer;
+        let can_follow = self.instruction.row.params[position].modes.pointer;
         let address =
             if can_follow { self.locate(position)? } else { self.locate_directly(position)? };
         let address = self.unshare(address);
@@ -206,7 +206,7 @@ impl<'t> Transfer<'_, 't> {
             // A wrong value is shown as it was found, and one that is changed as it is afterwards.
             if value.is_err() || self.is_unsettled && self.state.path.is_recovering {
                 self.note(position, found, false);
-            } else if self.instruction.row().params[position].role != Role::Mutate {
+            } else if self.instruction.row.params[position].role != Role::Mutate {
                 self.note(position, self.state.get(address), false);
             }
         }
@@ -397,14 +397,16 @@ impl<'t> Transfer<'_, 't> {
 
     /// Notes the types of the registers that the instruction has just written.
     pub(super) fn note_changes(&mut self) {
-        let (row, layout) = (self.instruction.row(), &self.env.cfg.layout);
+        let (row, layout) = (self.instruction.row, &self.env.cfg.layout);
         let is_all = self.shared.notes.detail > Detail::Results;
         if self.is_unsettled && self.state.path.is_recovering
             || !is_all && !matches!(row.yields, Yields::Varies(_) | Yields::PointerTo(_))
         {
             return;
         }
-        for (position, (param, operand)) in self.instruction.described().enumerate() {
+        for (position, (param, operand)) in
+            row.params.iter().zip(self.instruction.operands).enumerate()
+        {
             let is_swapped = row.params[0].role == Role::Probe;
             let is_changed =
                 param.role == Role::Write || is_all && (param.role == Role::Mutate || is_swapped);

@@ -88,7 +88,7 @@ impl<'t> Transfer<'_, 't> {
     }
 
     fn compute(&mut self) -> Flow<()> {
-        let row = self.instruction.row();
+        let row = self.instruction.row;
         let mut values = [Value::of(Type::NEVER); MAX_OPERANDS];
         let mut has_effects = false;
         for (position, param) in row.params.iter().enumerate() {

@@ -338,7 +338,7 @@ impl<'t> Transfer<'_, 't> {
 
     pub(super) fn allocate(&mut self) {
         self.state.destroy_slots(self.types, self.env.cfg.layout.locals.clone(), self.site.0);
-        self.state.registers = self.instruction.allocated().unwrap_or(0).into();
+        self.state.registers = self.register(0).map_or(0, |count| count.index.into());
     }
 }
 
