@@ -66,6 +66,11 @@ pub const fn inlined_size(size: usize) -> usize {
     (1 << 18) + 4 * size
 }
 
+/// Slots of all the states that one analysis of a function with `size` instructions holds at once.
+pub const fn held_slots(size: usize) -> usize {
+    (1 << 22) + 64 * size
+}
+
 /// How finely paths are kept apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Precision {

@@ -99,6 +99,8 @@ pub struct Worklist<'a, S> {
     leaving: (NodeId, SmallVec<[S; 1]>),
     loops: Vec<Loop<S>>,
     forks: u32,
+    /// How many states are waiting or kept at loops' heads.
+    held: usize,
 }
 
 impl<'a, S: Clone> Worklist<'a, S> {
@@ -112,12 +114,17 @@ impl<'a, S: Clone> Worklist<'a, S> {
             leaving: (0, SmallVec::new()),
             loops,
             forks: 0,
+            held: 0,
         }
     }
 
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.waiting.is_empty() && self.leaving.1.is_empty()
+    }
+
+    pub fn held(&self) -> usize {
+        self.held
     }
 
     /// Notes that a state went more than one way, which makes the rounds of loops dearer.
@@ -151,17 +158,20 @@ impl<'a, S: Clone> Worklist<'a, S> {
         if partitions.iter().any(|other| lattice.yields_to(&state, other)) {
             return;
         }
+        self.held -= partitions.len();
         partitions.retain(|other| !lattice.yields_to(other, &state));
         match partition_for(lattice, partitions.iter(), &state, self.precision.distinct_paths) {
             Some(at) => _ = lattice.merge(&mut partitions[at], &state, Merge::Join),
             None => partitions.push(state),
         }
+        self.held += partitions.len();
     }
 
     /// The next state to run, and its node.
     pub fn pop(&mut self, lattice: &impl Lattice<State = S>) -> Option<(NodeId, S)> {
         while self.leaving.1.is_empty() {
             let (turn, (node, mut states)) = self.waiting.pop_first()?;
+            self.held -= states.len();
             if self.cfg.node(node).loop_index != NONE {
                 let from = if turn == self.turn(node, node) { node } else { node.wrapping_sub(1) };
                 let is_crowded = states.len() > 1;
@@ -218,7 +228,10 @@ impl<'a, S: Clone> Worklist<'a, S> {
                     }
                     *growths += 1;
                 }
-                None => partitions.push((state, 0)),
+                None => {
+                    partitions.push((state, 0));
+                    self.held += 1;
+                }
             }
             grown.extend((!grown.contains(&at)).then_some(at));
         }

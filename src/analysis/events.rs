@@ -131,9 +131,9 @@ impl<'t> Notes<'t> {
     ) {
         let note =
             self.types.entry((site, position as u8)).or_insert(Note { ty: Type::NEVER, is_news });
-        *note = Note {
-            ty: types.widen(note.ty, types.generalise(ty)),
-            is_news: note.is_news || is_news,
-        };
+        note.is_news |= is_news;
+        if !types.includes(note.ty, ty) {
+            note.ty = types.widen(note.ty, types.generalise(ty));
+        }
     }
 }

@@ -27,6 +27,8 @@ pub struct Types<'t> {
     pub(super) folds: Memo<(Type<'t>, Option<Change<'t>>), Type<'t>>,
     pub(super) unfoldings: Memo<Type<'t>, Type<'t>>,
     pub(super) inclusions: Memo<(Type<'t>, Type<'t>), bool>,
+    pub(super) joins: Memo<(Type<'t>, Type<'t>, bool), Type<'t>>,
+    pub(super) generalisations: Memo<Type<'t>, Type<'t>>,
     /// Calls in a loop select the same fields of a long record again and again.
     pub(super) selections: Memo<(Type<'t>, [Range<usize>; 2]), Type<'t>>,
     /// How many compounds have been made or compared, and not yet paid for.
@@ -66,6 +68,8 @@ impl<'t> Types<'t> {
             folds: Memo::new(),
             unfoldings: Memo::new(),
             inclusions: Memo::new(),
+            joins: Memo::new(),
+            generalisations: Memo::new(),
             selections: Memo::new(),
             work: Cell::new(0),
         }

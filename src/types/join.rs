@@ -43,6 +43,13 @@ impl<'t> Types<'t> {
     }
 
     fn without_constants(&self, ty: Type<'t>) -> Type<'t> {
+        match ty.is_heavy() {
+            true => self.generalisations.get_or(ty, || self.drop_constants(ty)),
+            false => self.drop_constants(ty),
+        }
+    }
+
+    fn drop_constants(&self, ty: Type<'t>) -> Type<'t> {
         let inner = |part| self.without_constants(part);
         if let Some(interval) = ty.interval().filter(|_| !matches!(ty, Type::Variable(..))) {
             return interval.signs().into();
@@ -138,8 +145,15 @@ struct Join<'a, 't> {
 impl<'t> Join<'_, 't> {
     fn types(self, a: Type<'t>, b: Type<'t>) -> Type<'t> {
         if a.is_never() {
-            return b;
+            b
+        } else if a.is_heavy() && a != b {
+            self.types.joins.get_or((a, b, self.widens), || self.types_anew(a, b))
+        } else {
+            self.types_anew(a, b)
         }
+    }
+
+    fn types_anew(self, a: Type<'t>, b: Type<'t>) -> Type<'t> {
         if self.types.includes(a, b) {
             return a;
         }

@@ -291,6 +291,12 @@ impl<'t> Type<'t> {
         )
     }
 
+    /// Whether a walk through it costs more than looking up the result of an earlier one.
+    #[inline]
+    fn is_heavy(self) -> bool {
+        matches!(self, Self::Node(node) if node.contents.weight > 32 && node.contents.depth > 1 || matches!(node.head, Head::Folded(_)))
+    }
+
     /// Whether it can count as just a value of its kind. Forgetting where a pointer leads would
     /// let a write through it, or its expiry, go unnoticed.
     fn is_forgettable(self) -> bool {

@@ -3,6 +3,8 @@
 //! The notation leaves out what only the analysis needs: numbers, texts, lengths and the places of
 //! pointers. So a printed type includes the one that it was printed from.
 
+use std::rc::Rc;
+
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -27,8 +29,12 @@ pub struct Printer<'a, 't> {
     hint: Option<String>,
     /// Each name by its definition, in which a NUL stands for the name itself.
     names: IndexMap<String, String, FxBuildHasher>,
+    /// Where in `names` each name is.
+    places: FxHashMap<String, usize>,
     /// How many names begin with each stem.
     stems: FxHashMap<String, usize>,
+    /// The members of a family that hold each other, by the family and one of them.
+    groups: FxHashMap<(Type<'t>, usize), Option<Rc<[usize]>>>,
     /// The name of each recursive type, by its family and its first member.
     recursive: FxHashMap<(Type<'t>, usize), String>,
     /// How many more levels to print, if the type is being cut short.
@@ -42,6 +48,8 @@ impl<'a, 't> Printer<'a, 't> {
             symbols,
             hint: None,
             names: IndexMap::default(),
+            places: FxHashMap::default(),
+            groups: FxHashMap::default(),
             stems: FxHashMap::default(),
             recursive: FxHashMap::default(),
             levels_left: None,
@@ -137,13 +145,9 @@ impl<'a, 't> Printer<'a, 't> {
         if texts.len() > 1
             && ty.variants().iter().any(|it| matches!(it.head(), Some(Head::Folded(_))))
         {
-            let is_used = |name: &String| texts.iter().any(|(_, text)| text == name);
-            let named: Vec<_> = self
-                .names
-                .iter()
-                .filter(|it| is_used(it.1))
-                .flat_map(|it| it.0.split(" or "))
-                .collect();
+            let defined = texts.iter().filter_map(|(_, text)| self.places.get(text));
+            let definitions = defined.filter_map(|&at| self.names.get_index(at));
+            let named: Vec<_> = definitions.flat_map(|it| it.0.split(" or ")).collect();
             texts.retain(|(_, text)| !named.contains(&text.as_str()));
         }
         let words = |kinds: Kinds| match kinds.to_string() {
@@ -253,7 +257,9 @@ impl<'a, 't> Printer<'a, 't> {
 
     /// The name of the recursive type that a member belongs to, unless it is on no cycle.
     fn recursive_name(&mut self, family: Type<'t>, member: usize) -> Option<String> {
-        let group = recursive_group(family.parts(), member)?;
+        let group = self.groups.entry((family, member));
+        let group = group.or_insert_with(|| recursive_group(family.parts(), member).map(Rc::from));
+        let group = group.clone()?;
         if let Some(name) = self.recursive.get(&(family, group[0])) {
             return Some(name.clone());
         }
@@ -274,7 +280,7 @@ impl<'a, 't> Printer<'a, 't> {
         let padding = (0..)
             .map(|it| " ".repeat(it))
             .find(|it| !self.names.contains_key(&(text.clone() + it)));
-        self.names.insert(text + &padding.unwrap_or_default(), name.clone());
+        self.add_name(text + &padding.unwrap_or_default(), &name);
         Some(name)
     }
 
@@ -283,8 +289,13 @@ impl<'a, 't> Printer<'a, 't> {
             return name.clone();
         }
         let name = self.new_name(&self.stem(default));
-        self.names.insert(text, name.clone());
+        self.add_name(text, &name);
         name
+    }
+
+    fn add_name(&mut self, definition: String, name: &str) {
+        let (place, _) = self.names.insert_full(definition, name.into());
+        self.places.insert(name.into(), place);
     }
 
     fn stem(&self, default: &str) -> String {

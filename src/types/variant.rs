@@ -30,11 +30,13 @@ pub fn same_variant<'t>(a: Type<'t>, b: Type<'t>, grain: Grain) -> bool {
         (a @ Type::Node(left), b @ Type::Node(right)) => match (left.head, right.head) {
             (Head::Struct | Head::Closure(_), head) => {
                 let (Some(a), Some(b)) = (a.record(), b.record()) else { return false };
+                let is_same =
+                    |(a, b): ((_, _), (_, _))| a.0 == b.0 && (!by_tags || same_tag(a.1, b.1));
                 // Which of a closure's registers are in use says little about it.
-                let has_keys = a.keys().eq(b.keys());
                 left.head == head
-                    && (has_keys || !by_tags && head != Head::Struct)
-                    && (!by_tags || a.fields().zip(b.fields()).all(|(a, b)| same_tag(a.1, b.1)))
+                    && (!by_tags && head != Head::Struct
+                        || a.fields().len() == b.fields().len()
+                            && a.fields().zip(b.fields()).all(is_same))
             }
             (Head::Vector, Head::Vector) => {
                 let (Some(a), Some(b)) = (a.vector(), b.vector()) else { return false };

@@ -22,7 +22,7 @@ pub struct Activation<'t> {
     pub(super) has_lost: bool,
     pub(super) has_lost_guess: bool,
     /// Whether it ran out of work, so that its exits say nothing.
-    pub(super) is_cut_short: bool,
+    pub is_cut_short: bool,
     /// Whether its exits can still grow, because it is being analysed or is on a cycle of calls.
     pub(super) is_open: bool,
     /// Only one that is suspect or deals with other processes has this.

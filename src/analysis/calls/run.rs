@@ -11,7 +11,7 @@ use crate::analysis::engine::{Merge, Worklist};
 use crate::analysis::events::Events;
 use crate::analysis::fault::Problem;
 use crate::analysis::transfer::{Answers, Call, Context, Edge, Entry, Env, Purpose, Transfer};
-use crate::limits::Budget;
+use crate::limits::{self, Budget};
 
 pub(super) struct Run<'a, 't> {
     pub id: ActivationId,
@@ -36,6 +36,15 @@ pub(super) struct Run<'a, 't> {
     first_read: usize,
     /// The node at which the steps ran out.
     cut_short_at: Option<NodeId>,
+}
+
+impl<'t> Run<'_, 't> {
+    /// Pays for a state's waiting for others, and for some earlier work on types.
+    fn can_afford(&mut self, state: &State<'t>, work: u64) -> bool {
+        let slots = state.slots.len();
+        self.worklist.held() * slots <= limits::held_slots(self.cfg.nodes.len())
+            && self.steps.spend(slots as u64 / 16 + work)
+    }
 }
 
 impl<'a, 't> Solver<'a, 't> {
@@ -105,10 +114,7 @@ impl<'a, 't> Solver<'a, 't> {
                         && run.worklist.lets_pass(from, to)
                     {
                         self.execute(run, to, state, Answers::default());
-                    } else if run
-                        .steps
-                        .spend(state.slots.len() as u64 / 16 + self.types.take_work())
-                    {
+                    } else if run.can_afford(&state, self.types.take_work()) {
                         run.worklist.push(&states, from, to, state);
                     } else {
                         run.cut_short_at = Some(to);

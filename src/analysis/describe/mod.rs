@@ -263,6 +263,9 @@ impl<'t> Draft<'t> {
                 _ => self.signature.throws_unknown = true,
             }
         }
+        if solver.activations[id as usize].is_cut_short {
+            (result, can_write, self.signature.throws_unknown) = (Type::UNKNOWN, true, true);
+        }
         self.signature.result = match types.includes(old, result) {
             true => old,
             false if gives_up => types.join_all(

@@ -85,9 +85,11 @@ impl<'t> Transfer<'_, 't> {
 
     #[inline]
     pub(super) fn destroy(&mut self, address: Address) {
+        let (was_empty, site) = (self.state.get(address).is_empty(), self.site.0);
         self.state.set(self.types, address, Type::EMPTY);
-        let site = self.site.0;
-        self.retarget(address, || Fate::Destroyed(site));
+        if !was_empty {
+            self.retarget(address, || Fate::Destroyed(site));
+        }
     }
 
     /// Moves a value to an empty register.
