@@ -20,6 +20,8 @@ pub const DEPTH: u8 = 32;
 pub const WEIGHT: u32 = 4096;
 /// Bytes of a computed text whose contents are kept.
 pub const TEXT_BYTES: usize = 256;
+/// Places deep within a value that one pointer can be known to have. More are joined into one.
+pub const DEEP_PLACES: usize = 4;
 /// Steps from a register to a pointer's target. A deeper target is just somewhere within.
 pub const PATH: usize = 40;
 

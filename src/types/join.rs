@@ -177,7 +177,10 @@ impl<'t> Join<'_, 't> {
             return;
         }
         // A cursor would otherwise give a new variant for each step that it takes.
-        let is_cursor = self.widens && new.pointer().is_some();
+        let is_cursor = new.pointer().is_some_and(|new| {
+            let is_deep = new.path.len() > limits::UNFOLDED_DEPTH.into();
+            self.widens || is_deep && variants.len() >= limits::DEEP_PLACES
+        });
         let grain = if is_cursor { grain.max(Grain::Keys) } else { grain };
         while let Some(at) = variants.iter().position(|&old| same_variant(old, new, grain)) {
             new = self.variants(variants.swap_remove(at), new);

@@ -1,6 +1,6 @@
 //! The order of the lattice: when one type includes another.
 
-use super::pointer::join_paths;
+use super::pointer::covers_path;
 use super::{Head, Target, Type, Types};
 
 impl<'t> Types<'t> {
@@ -88,7 +88,7 @@ impl<'t> Inclusion<'_, 't> {
                 (Target::Expired { .. }, Target::Expired { .. }) => true,
                 _ => {
                     a.target == b.target
-                        && *join_paths(a.path, b.path) == *a.path
+                        && covers_path(a.path, b.path)
                         && (a.view.is_never() || !b.view.is_never() && self.holds(a.view, b.view))
                 }
             };

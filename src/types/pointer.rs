@@ -79,11 +79,24 @@ impl<'t> Types<'t> {
 
 /// The path that leads wherever either of these does.
 pub(super) fn join_paths<'t>(a: &[Type<'t>], b: &[Type<'t>]) -> Parts<'t> {
-    let is_alike = a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.kinds() == b.kinds());
     let steps = a.iter().zip(b);
-    if is_alike {
+    if are_alike(a, b) {
         return steps.map(|(&a, &b)| if a == b { a } else { Type::Any(a.kinds()) }).collect();
     }
     let common = steps.take_while(|&(a, b)| a == b && *a != Pointer::SOMEWHERE);
     common.map(|(&step, _)| step).chain([Pointer::SOMEWHERE]).collect()
+}
+
+/// Whether one path leads wherever another does.
+pub(super) fn covers_path<'t>(large: &[Type<'t>], small: &[Type<'t>]) -> bool {
+    let steps = || large.iter().zip(small);
+    match large {
+        _ if are_alike(large, small) => steps().all(|(a, b)| a == b || matches!(a, Type::Any(_))),
+        [common @ .., Pointer::SOMEWHERE] => small.starts_with(common),
+        _ => false,
+    }
+}
+
+fn are_alike(a: &[Type<'_>], b: &[Type<'_>]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.kinds() == b.kinds())
 }

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `path` | How sure it is that a state is ever reached, and how it was |
 //! | `facts`, `condition` | Symbolic values, and what branches have said of them |
-//! | `places`, `points_to` | Reading and writing through pointers, and keeping pointers up to date |
+//! | `places`, `weak`, `points_to` | Reading and writing through pointers, and keeping pointers up to date |
 //! | `merge` | Joining states |
 //! | `boundary` | What crosses from a caller to a callee and back |
 //! | `snapshot`, `pool` | Keeping states small, and using their storage again |
@@ -22,6 +22,7 @@ mod points_to;
 mod pool;
 mod snapshot;
 mod variables;
+mod weak;
 
 use std::ops::{Index, IndexMut};
 

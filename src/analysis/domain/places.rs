@@ -9,6 +9,7 @@ use std::ops::{Range, RangeInclusive};
 use smallvec::SmallVec;
 
 use super::State;
+use super::weak::{load_weakly, write_weakly};
 use crate::analysis::cfg::slot;
 use crate::ir::STATIC_REGISTERS;
 use crate::isa::Kinds;
@@ -324,7 +325,7 @@ impl<'t> State<'t> {
 
 /// The one value that a step leads to.
 #[inline]
-fn part<'t>(container: Type<'t>, step: Type<'t>) -> Option<Type<'t>> {
+pub(super) fn part<'t>(container: Type<'t>, step: Type<'t>) -> Option<Type<'t>> {
     match (container.head()?, step) {
         (Head::Struct | Head::Closure(_), Type::Atom(_) | Type::Integer(_)) => {
             container.record()?.listed(step)
@@ -335,7 +336,7 @@ fn part<'t>(container: Type<'t>, step: Type<'t>) -> Option<Type<'t>> {
     }
 }
 
-fn with_part<'t>(
+pub(super) fn with_part<'t>(
     types: &Types<'t>,
     container: Type<'t>,
     step: Type<'t>,
@@ -351,62 +352,4 @@ fn with_part<'t>(
         (_, _, Some((tag, _)), _) => types.exception(tag, value),
         _ => container,
     }
-}
-
-/// Everything that a path can lead to.
-pub(super) fn load_weakly<'t>(types: &Types<'t>, whole: Type<'t>, path: &[Type<'t>]) -> Type<'t> {
-    let [step, rest @ ..] = path else { return whole };
-    let unlisted = |ty| if matches!(ty, Type::Variable(..)) { Type::UNKNOWN } else { ty };
-    types.join_all(whole.variants().iter().map(|&variant| {
-        let container = types.unfold(variant);
-        let inner = match (part(container, *step), container.record(), container.vector()) {
-            _ if *step == Pointer::SOMEWHERE => Type::ANY,
-            (Some(part), ..) => part,
-            (_, Some(record), _) if step.is_constant() => unlisted(record.rest),
-            (_, Some(record), _) => {
-                types.join_all(record.fields().map(|it| it.1).chain([unlisted(record.rest)]))
-            }
-            (.., Some(vector)) if step.is_constant() => vector.rest,
-            (.., Some(vector)) => types.join_all(vector.elements()),
-            _ if matches!(container, Type::Any(_) | Type::Variable(..))
-                && !container.is_empty() =>
-            {
-                Type::ANY
-            }
-            _ => Type::NEVER,
-        };
-        load_weakly(types, inner, rest)
-    }))
-}
-
-/// What `whole` may be after one of the values that a path can lead to went from `old` to `new`.
-fn write_weakly<'t>(
-    types: &Types<'t>,
-    whole: Type<'t>,
-    path: &[Type<'t>],
-    old: Type<'t>,
-    new: Type<'t>,
-) -> Type<'t> {
-    let [step, rest @ ..] = path else {
-        // A change in place keeps a value's kind.
-        return if whole.kinds().intersects(old.kinds()) { types.join(whole, new) } else { whole };
-    };
-    if *step == Pointer::SOMEWHERE {
-        return types.replace_somewhere(whole, old, new);
-    }
-    let inner = |part| write_weakly(types, part, rest, old, new);
-    types.join_all(whole.variants().iter().map(|&variant| {
-        let container = types.unfold(variant);
-        let changed = match (part(container, *step), container.record(), container.vector()) {
-            (Some(part), ..) => with_part(types, container, *step, inner(part)),
-            (_, Some(record), _) if !step.is_constant() || !record.rest.is_empty() => {
-                types.map_fields(record, inner)
-            }
-            (.., Some(vector)) if !step.is_constant() || !vector.is_exact() => {
-                types.map_elements(vector, inner)
-            }
-            _ => container,
-        };
-        if changed == container { variant } else { changed }
-    }))
 }
