@@ -92,6 +92,12 @@ impl Precision {
         Self { distinct_paths: 12, undecided_rounds: 16, undecided_contexts: 12 };
     /// What is enough where only types are wanted.
     pub const TYPES: Self = Self { distinct_paths: 1, undecided_rounds: 0, undecided_contexts: 32 };
+
+    /// What is left of this for a function with `size` instructions that has taken so many steps.
+    /// One whose paths multiply without end gains nothing from more of them.
+    pub fn after(self, steps: u64, size: u64) -> Self {
+        if self == Self::CAREFUL && steps > 8192 + 64 * size { Self::USUAL } else { self }
+    }
 }
 
 /// An amount of work that belongs to one function.
@@ -124,6 +130,11 @@ impl Budget {
             self.0 -= amount;
         }
         has_enough
+    }
+
+    /// How much more this is than another.
+    pub const fn less(self, other: Self) -> u64 {
+        self.0 - other.0
     }
 
     pub const fn refund(&mut self, amount: u64) {

@@ -123,6 +123,10 @@ impl<'a, S: Clone> Worklist<'a, S> {
         self.waiting.is_empty() && self.leaving.1.is_empty()
     }
 
+    pub fn precision(&self) -> Precision {
+        self.precision
+    }
+
     pub fn held(&self) -> usize {
         self.held
     }

@@ -97,7 +97,14 @@ impl<'a, 't> Passes<'a, 't> {
         let undecided: FxHashSet<_> =
             first.judged.iter().filter(|it| is_undecided(it)).map(|it| it.fails_at).collect();
         if !undecided.is_empty() {
-            let second = self.follow(roots, Precision::CAREFUL, Detail::None).judged;
+            let program = self.program;
+            let in_doubt = undecided.iter().map(|&site| program.body_of(site).0);
+            let leads_there = program.uses.reversed().reachable(in_doubt);
+            // A call through a register can lead anywhere.
+            let matters =
+                |id: &BodyId| leads_there[id.index()] || program.footprint(*id).calls_values;
+            let roots: Vec<_> = roots.iter().copied().filter(matters).collect();
+            let second = self.follow(&roots, Precision::CAREFUL, Detail::None).judged;
             if second.iter().all(|it| it.verdict != Verdict::Unchecked) {
                 first.judged.retain(|it| !is_undecided(it));
                 first

@@ -36,7 +36,8 @@ pub struct Footprint {
     pub uses_process: bool,
     /// Whether it can draw an exception that a caller's handler caught.
     pub draws: bool,
-    calls_values: bool,
+    /// Whether it can call a function that a register holds.
+    pub calls_values: bool,
     /// Whether the body itself names a static register.
     has_statics: bool,
 }

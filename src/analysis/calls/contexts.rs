@@ -41,6 +41,8 @@ struct Function {
     running: u32,
     /// What is left for its exact and for its general contexts.
     budgets: [Budget; 2],
+    /// How many steps all its runs have taken.
+    steps: u64,
 }
 
 pub(super) struct Contexts {
@@ -85,6 +87,7 @@ impl Contexts {
             size: size as u32,
             running: 0,
             budgets: [Budget::for_contexts(size); 2],
+            steps: 0,
         };
         Self {
             precision,
@@ -134,8 +137,16 @@ impl Contexts {
         self.functions[function.index()].running += 1;
     }
 
-    pub fn leave(&mut self, function: BodyId) {
-        self.functions[function.index()].running -= 1;
+    pub fn leave(&mut self, function: BodyId, steps: u64) {
+        let function = &mut self.functions[function.index()];
+        function.running -= 1;
+        function.steps += steps;
+    }
+
+    /// How finely to keep a function's paths apart, given the work that it has taken so far.
+    pub fn precision(&self, function: BodyId) -> Precision {
+        let Function { size, steps, .. } = self.functions[function.index()];
+        self.precision.after(steps, size.into())
     }
 
     pub fn is_running(&self, function: BodyId) -> bool {
@@ -144,13 +155,14 @@ impl Contexts {
 
     /// Pays for a new context of a function that a site calls, if there is enough left.
     pub fn charge(&mut self, function: BodyId, site: Site, sort: Sort) -> Option<Charge> {
+        let precision = self.precision(function);
         let Function { size, budgets, .. } = &mut self.functions[function.index()];
         let made = &mut self.sites[site.0 as usize];
         if *made == 0 {
             *made = 1;
             budgets.iter_mut().for_each(Budget::add_caller);
         }
-        let is_allowed = sort != Sort::Undecided || *made <= self.precision.undecided_contexts;
+        let is_allowed = sort != Sort::Undecided || *made <= precision.undecided_contexts;
         let is_paid =
             is_allowed && budgets[usize::from(sort == Sort::General)].spend((*size).into());
         *made += u8::from(is_paid && sort == Sort::Undecided);

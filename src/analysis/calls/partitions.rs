@@ -21,7 +21,11 @@ impl<'t> Lattice for States<'_, 't> {
     }
 
     fn likeness(&self, a: &Self::State, b: &Self::State) -> Likeness {
-        a.likeness(b, self.cfg.map_or(0..0, |cfg| cfg.layout.frame..cfg.layout.arguments.start))
+        a.likeness(
+            self.types,
+            b,
+            self.cfg.map_or(0..0, |cfg| cfg.layout.frame..cfg.layout.arguments.start),
+        )
     }
 
     fn merge(&self, into: &mut Self::State, other: &Self::State, how: Merge) -> bool {

@@ -77,7 +77,7 @@ impl<'a, 't> Solver<'a, 't> {
             oldest: id,
             cfg,
             context,
-            worklist: Worklist::new(cfg, self.plan.precision),
+            worklist: Worklist::new(cfg, self.contexts.precision(context.function)),
             edges: Vec::with_capacity(4),
             events: Events::default(),
             exits: Exits::default(),
@@ -135,7 +135,7 @@ impl<'a, 't> Solver<'a, 't> {
                         self.types,
                         exit,
                         Merge::Join,
-                        self.plan.precision.distinct_paths,
+                        run.worklist.precision().distinct_paths,
                     );
                 }
                 None => {
@@ -321,9 +321,10 @@ impl<'a, 't> Solver<'a, 't> {
             first_read,
             first_trace,
             cut_short_at,
+            steps,
             ..
         } = *run;
-        self.contexts.leave(context.function);
+        self.contexts.leave(context.function, Budget::for_steps(cfg.nodes.len()).less(steps));
         if let Some(node) = cut_short_at {
             let (site, function) = (cfg.site(node), context.function);
             self.shortfalls.push(Shortfall { site, function, limit: Limit::Steps });

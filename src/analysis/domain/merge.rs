@@ -15,7 +15,12 @@ const SHAPE_PARTS: usize = 48;
 
 impl<'t> State<'t> {
     /// The slots in `records` hold the machine's own records, in which every length matters.
-    pub fn likeness(&self, other: &Self, records: std::ops::Range<u32>) -> Likeness {
+    pub fn likeness(
+        &self,
+        types: &Types<'t>,
+        other: &Self,
+        records: std::ops::Range<u32>,
+    ) -> Likeness {
         // Joined with a path that knows other processes, a solitary one would get their messages.
         let class = |state: &Self| (state.path.is_recovering, is_solitary(state[slot::PROCESS]));
         if class(self) != class(other) {
@@ -43,12 +48,28 @@ impl<'t> State<'t> {
                 });
             }
         }
+        if self.targets != 0 && !self.has_like_targets(types, other) {
+            return Likeness::Different;
+        }
         let facts = self.facts.iter().zip(&other.facts);
         if facts.filter(|(a, b)| a != b).count() > 1 {
             likeness.max(Likeness::Alike)
         } else {
             likeness
         }
+    }
+
+    /// Whether the pointers that two states have in common lead to like values. One that looks into
+    /// a list is about to tell its element's variant, which the list's own shape does not show.
+    fn has_like_targets(&self, types: &Types<'t>, other: &Self) -> bool {
+        let shapes = Shapes { ours: self, theirs: other, minds_lengths: false };
+        self.slots.iter().zip(&other.slots).all(|(a, b)| match a.pointer() {
+            Some(Pointer { target: Target::Root(root), path: path @ [_, ..], .. }) if a == b => {
+                let targets = self.load(types, root, path).zip(other.load(types, root, path));
+                targets.is_none_or(|(a, b)| shapes.are_alike(a, b, 1))
+            }
+            _ => true,
+        })
     }
 
     /// Makes this state cover another, and says whether that changed it.
