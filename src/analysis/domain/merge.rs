@@ -29,13 +29,14 @@ impl<'t> State<'t> {
         if self.cells.len() != other.cells.len() || self.registers != other.registers {
             return Likeness::Different;
         }
-        let mut likeness = Likeness::Same;
+        let (differing, changed_symbols) = self.differing_facts(other);
+        let mut likeness = if differing > 1 { Likeness::Alike } else { Likeness::Same };
         for (first, ours, theirs) in
             [(0, &self.slots, &other.slots), (FIRST_CELL, &self.cells, &other.cells)]
         {
             for (root, (&a, &b)) in (first..).zip(ours.iter().zip(theirs)) {
                 let is_same = a.is_empty() && b.is_empty() || a == b;
-                if is_same && a.contents().symbols == 0 {
+                if is_same && a.contents().symbols & changed_symbols == 0 {
                     continue;
                 }
                 let shapes =
@@ -51,12 +52,17 @@ impl<'t> State<'t> {
         if self.targets != 0 && !self.has_like_targets(types, other) {
             return Likeness::Different;
         }
-        let facts = self.facts.iter().zip(&other.facts);
-        if facts.filter(|(a, b)| a != b).count() > 1 {
-            likeness.max(Likeness::Alike)
-        } else {
-            likeness
+        likeness
+    }
+
+    /// How many facts differ in two states, and a bit for each symbolic value that may then differ.
+    fn differing_facts(&self, other: &Self) -> (usize, u64) {
+        let (mut differing, mut nested) = (0u64, 0);
+        for (id, (a, b)) in self.facts.iter().zip(&other.facts).enumerate() {
+            differing |= u64::from(a != b) << id;
+            nested |= u64::from(a.ty.contents().symbols != 0) << id;
         }
+        (differing.count_ones() as usize, if differing == 0 { 0 } else { differing | nested })
     }
 
     /// Whether the pointers that two states have in common lead to like values. One that looks into
