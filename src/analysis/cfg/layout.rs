@@ -167,7 +167,7 @@ fn share_slots(program: &Program<'_>, cfg: &Cfg, count: usize) -> Vec<u32> {
             if register.set == Set::Local {
                 let (first, last, is_temporary) = &mut spans[usize::from(register.index)];
                 *is_temporary &= match role {
-                    Role::Write => is_fresh,
+                    Role::Write => is_fresh && register.access == Access::Direct,
                     _ => *first < node && role != Role::Probe && !lends,
                 };
                 (*first, *last) = (node.min(*first), node);

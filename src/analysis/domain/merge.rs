@@ -34,8 +34,9 @@ impl<'t> State<'t> {
         for (first, ours, theirs) in
             [(0, &self.slots, &other.slots), (FIRST_CELL, &self.cells, &other.cells)]
         {
-            for (root, (&a, &b)) in (first..).zip(ours.iter().zip(theirs)) {
-                let is_same = a.is_empty() && b.is_empty() || a == b;
+            let pairs = ours.iter().zip(theirs).enumerate();
+            for (at, (&a, &b)) in pairs.filter(|(_, (a, b))| !a.is_empty() || !b.is_empty()) {
+                let (root, is_same) = (first + at as u32, a == b);
                 if is_same && a.contents().symbols & changed_symbols == 0 {
                     continue;
                 }
