@@ -101,6 +101,8 @@ pub struct Worklist<'a, S> {
     forks: u32,
     /// How many states are waiting or kept at loops' heads.
     held: usize,
+    /// Whether any states have been joined or widened.
+    pub has_merged: bool,
 }
 
 impl<'a, S: Clone> Worklist<'a, S> {
@@ -115,6 +117,7 @@ impl<'a, S: Clone> Worklist<'a, S> {
             loops,
             forks: 0,
             held: 0,
+            has_merged: false,
         }
     }
 
@@ -165,7 +168,10 @@ impl<'a, S: Clone> Worklist<'a, S> {
         self.held -= partitions.len();
         partitions.retain(|other| !lattice.yields_to(other, &state));
         match partition_for(lattice, partitions.iter(), &state, self.precision.distinct_paths) {
-            Some(at) => _ = lattice.merge(&mut partitions[at], &state, Merge::Join),
+            Some(at) => {
+                lattice.merge(&mut partitions[at], &state, Merge::Join);
+                self.has_merged = true;
+            }
             None => partitions.push(state),
         }
         self.held += partitions.len();
@@ -221,6 +227,7 @@ impl<'a, S: Clone> Worklist<'a, S> {
         states: SmallVec<[S; 1]>,
     ) -> SmallVec<[S; 1]> {
         let partitions = &mut self.loops[self.cfg.node(head).loop_index as usize].partitions;
+        self.has_merged = true;
         let mut grown: SmallVec<[usize; 4]> = SmallVec::new();
         for state in states {
             let known = partition_for(lattice, partitions.iter().map(|it| &it.0), &state, 0);

@@ -46,7 +46,7 @@ pub struct Crossing {
 }
 
 /// For each instruction, whether any state has reached it and whether any has got past it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Coverage(Vec<u8>);
 
 impl Coverage {

@@ -2,8 +2,10 @@
 //!
 //! 1. The program is followed from main. Functions that main cannot reach are followed from a
 //!    call with any arguments.
-//! 2. If that leaves a fault possible, it is done again with more paths kept apart.
+//! 2. If that leaves a fault possible, what leads to it is followed again with more paths kept apart.
 //! 3. Each function with code that no path has reached, or with a switch, is swept on its own.
+
+use std::mem;
 
 use bumpalo::Bump;
 use rustc_hash::FxHashSet;
@@ -52,15 +54,14 @@ impl<'a, 't> Passes<'a, 't> {
         let is_live = program.uses.reachable(program.world.main.map(|main| main.0));
         let main = program.world.main.filter(|&main| program.is_analysable(main));
         let Followed { mut judged, coverage, notes } =
-            self.follow_well(Vec::from_iter(main).as_slice(), notes);
+            self.follow(Vec::from_iter(main).as_slice(), notes);
         let live: Vec<_> = program.module.body_ids().filter(|id| is_live[id.index()]).collect();
         judged.extend(self.sweep_all(&live, &coverage));
 
         // They are judged apart from the rest, so that they change no verdict of a run from main.
         let others = self.other_roots(&is_live);
         if !others.is_empty() {
-            let Followed { judged: mut more, coverage, .. } =
-                self.follow_well(&others, Detail::None);
+            let Followed { judged: mut more, coverage, .. } = self.follow(&others, Detail::None);
             more.extend(self.sweep_all(&others, &coverage));
             judged.extend(more.into_iter().filter(|it| !is_live[program.body_of(it.site).index()]));
         }
@@ -91,36 +92,34 @@ impl<'a, 't> Passes<'a, 't> {
     }
 
     /// Follows some roots, and again more carefully if that leaves a fault undecided.
-    fn follow_well(&self, roots: &[BodyId], notes: Detail) -> Followed<'t> {
-        let mut first = self.follow(roots, Precision::USUAL, notes);
+    fn follow(&self, roots: &[BodyId], notes: Detail) -> Followed<'t> {
+        let (precision, follows) = (Precision::USUAL, Follows::All);
+        let mut solver = self.solver(Plan { precision, follows, notes, keeps_states: false });
+        let mut judged = self.judge_roots(&mut solver, roots);
+        let (coverage, notes) =
+            (solver.shared.coverage.clone(), mem::take(&mut solver.shared.notes));
+
         let is_undecided = |it: &Judged| it.verdict == Verdict::Possible;
         let undecided: FxHashSet<_> =
-            first.judged.iter().filter(|it| is_undecided(it)).map(|it| it.fails_at).collect();
+            judged.iter().filter(|it| is_undecided(it)).map(|it| it.fails_at).collect();
         if !undecided.is_empty() {
-            let program = self.program;
-            let in_doubt = undecided.iter().map(|&site| program.body_of(site).0);
-            let leads_there = program.uses.reversed().reachable(in_doubt);
-            // A call through a register can lead anywhere.
-            let matters =
-                |id: &BodyId| leads_there[id.index()] || program.footprint(*id).calls_values;
-            let roots: Vec<_> = roots.iter().copied().filter(matters).collect();
-            let second = self.follow(&roots, Precision::CAREFUL, Detail::None).judged;
+            let bodies = undecided.iter().map(|&site| self.program.body_of(site));
+            let is_in_doubt = self.program.leading_to(bodies);
+            let roots: Vec<_> =
+                roots.iter().copied().filter(|id| is_in_doubt[id.index()]).collect();
+            solver.refine(Precision::CAREFUL, &is_in_doubt);
+            let second = self.judge_roots(&mut solver, &roots);
             if second.iter().all(|it| it.verdict != Verdict::Unchecked) {
-                first.judged.retain(|it| !is_undecided(it));
-                first
-                    .judged
-                    .extend(second.into_iter().filter(|it| undecided.contains(&it.fails_at)));
+                judged.retain(|it| !is_undecided(it));
+                judged.extend(second.into_iter().filter(|it| undecided.contains(&it.fails_at)));
             }
         }
-        first
+        Followed { judged, coverage, notes }
     }
 
-    fn follow(&self, functions: &[BodyId], precision: Precision, notes: Detail) -> Followed<'t> {
-        let mut solver =
-            self.solver(Plan { precision, follows: Follows::All, notes, keeps_states: false });
-        let roots = self.solve_roots(&mut solver, functions);
-        let judged = diagnose::judge(&mut solver, &roots, self.sources);
-        Followed { judged, coverage: solver.shared.coverage, notes: solver.shared.notes }
+    fn judge_roots(&self, solver: &mut Solver<'a, 't>, functions: &[BodyId]) -> Vec<Judged> {
+        let roots = self.solve_roots(solver, functions);
+        diagnose::judge(solver, &roots, self.sources)
     }
 
     pub fn solve_roots(&self, solver: &mut Solver<'a, 't>, functions: &[BodyId]) -> Vec<Root> {

@@ -36,8 +36,7 @@ pub struct Footprint {
     pub uses_process: bool,
     /// Whether it can draw an exception that a caller's handler caught.
     pub draws: bool,
-    /// Whether it can call a function that a register holds.
-    pub calls_values: bool,
+    calls_values: bool,
     /// Whether the body itself names a static register.
     has_statics: bool,
 }
@@ -68,6 +67,8 @@ pub struct Program<'p> {
     ranks: Vec<u32>,
     arities: Vec<Option<u16>>,
     footprints: Vec<Footprint>,
+    /// The functions that a call through a register can lead to.
+    values: Vec<BodyId>,
     natives: FxHashSet<Symbol>,
 }
 
@@ -87,6 +88,7 @@ impl<'p> Program<'p> {
             ranks: vec![0; module.bodies().len()],
             arities: Vec::new(),
             footprints: Vec::new(),
+            values: Vec::new(),
             natives: module.declared(Declared::NativeFunction).map(|it| it.name).collect(),
         };
         let order = || {
@@ -105,7 +107,8 @@ impl<'p> Program<'p> {
         }
         program.arities = module.body_ids().map(|id| ir::arity(module.name_of(id))).collect();
         (program.uses, program.components) = (uses, components);
-        program.footprints = program.footprints(own, &values);
+        program.values = values;
+        program.footprints = program.footprints(own);
         program
     }
 
@@ -145,6 +148,15 @@ impl<'p> Program<'p> {
         &self.footprints[body.index()]
     }
 
+    /// For each body, whether running it can lead to one of some others.
+    pub fn leading_to(&self, bodies: impl Iterator<Item = BodyId>) -> Vec<bool> {
+        let mut leads = self.uses.reversed().reachable(bodies.map(|id| id.0));
+        if self.values.iter().any(|id| leads[id.index()]) {
+            leads.iter_mut().zip(&self.footprints).for_each(|(it, uses)| *it |= uses.calls_values);
+        }
+        leads
+    }
+
     pub fn is_native(&self, name: Symbol) -> bool {
         self.natives.contains(&name)
     }
@@ -181,9 +193,8 @@ impl<'p> Program<'p> {
         self.module[body].origin != Origin::Compiled
     }
 
-    /// Adds to each body's own footprint those of the bodies that it leads to. `values` are the
-    /// functions that a call through a register can lead to.
-    fn footprints(&self, mut footprints: Vec<Footprint>, values: &[BodyId]) -> Vec<Footprint> {
+    /// Adds to each body's own footprint those of the bodies that it leads to.
+    fn footprints(&self, mut footprints: Vec<Footprint>) -> Vec<Footprint> {
         for (footprint, &rank) in
             footprints.iter_mut().zip(&self.ranks).filter(|it| it.0.has_statics)
         {
@@ -202,7 +213,7 @@ impl<'p> Program<'p> {
             component.iter().for_each(|&id| footprints[id as usize] = all.clone());
         }
         let mut any_value = Footprint::default();
-        values.iter().for_each(|id: &BodyId| any_value.add(&footprints[id.index()]));
+        self.values.iter().for_each(|id| any_value.add(&footprints[id.index()]));
         for (id, footprint) in footprints.iter_mut().enumerate().filter(|it| it.1.calls_values) {
             footprint.add(&any_value);
             let own = footprint.statics.as_ref().map(|_| self.ranks[id]..=self.ranks[id]);

@@ -18,6 +18,9 @@ pub struct Activation<'t> {
     pub is_suspect: bool,
     /// If every run of it fails, the tag of that fault.
     pub doom: Option<Option<Tag>>,
+    /// Whether neither it nor any callee has joined paths, shared a context or used the mail. It is
+    /// then the same at any precision.
+    pub(super) is_exact: bool,
     /// See [`Events::has_lost`].
     pub(super) has_lost: bool,
     pub(super) has_lost_guess: bool,
@@ -61,6 +64,7 @@ impl<'t> Activation<'t> {
             exits: &[],
             is_suspect: false,
             doom: None,
+            is_exact: false,
             has_lost: false,
             has_lost_guess: false,
             is_cut_short: false,

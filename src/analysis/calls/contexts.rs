@@ -129,6 +129,18 @@ impl Contexts {
         }
     }
 
+    /// Starts again with full budgets, and with only some of the activations.
+    pub fn restart(&mut self, precision: Precision, is_kept: impl Fn(ActivationId) -> bool) {
+        for function in &mut self.functions {
+            function.activations.retain(|&mut (_, id)| is_kept(id));
+            function.budgets = [Budget::for_contexts(function.size as usize); 2];
+            function.steps = 0;
+        }
+        self.sites.fill(0);
+        self.charges.clear();
+        self.precision = precision;
+    }
+
     pub fn forget(&mut self, function: BodyId) {
         self.functions[function.index()].activations = HashTable::new();
     }

@@ -14,6 +14,10 @@ use crate::types::Types;
 pub(super) struct Exits<'t>(SmallVec<[Exit<Box<State<'t>>>; 2]>);
 
 impl<'t> Exits<'t> {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     /// Adds one, and says whether that made them grow.
     pub fn add(
         &mut self,

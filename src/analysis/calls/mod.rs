@@ -87,7 +87,8 @@ pub struct Solver<'a, 't> {
     pub program: &'a Graphs<'a>,
     pub types: &'a Types<'t>,
     signatures: &'a Signatures<'t>,
-    plan: Plan,
+    follows: Follows,
+    keeps_states: bool,
     /// See [`Env::switches`](super::transfer::Env::switches).
     pub switches: &'a [NodeId],
     pub shared: Shared<'t>,
@@ -118,7 +119,8 @@ impl<'a, 't> Solver<'a, 't> {
             program,
             types,
             signatures,
-            plan,
+            follows: plan.follows,
+            keeps_states: plan.keeps_states,
             switches: &[],
             shared: Shared::new(program, plan.notes),
             activations: Vec::new(),
@@ -136,6 +138,23 @@ impl<'a, 't> Solver<'a, 't> {
     /// Forgets every activation, so that a function can be analysed afresh.
     pub fn forget(&mut self) {
         self.activations.drain(..).for_each(|it| self.contexts.forget(it.context.function));
+    }
+
+    /// Prepares to analyse the program again with another precision, and with no notes.
+    ///
+    /// Exact activations would only come out the same, so they stay. Those of the bodies that are
+    /// `is_in_doubt` do not, because what has got past their instructions must be found anew.
+    pub fn refine(&mut self, precision: Precision, is_in_doubt: &[bool]) {
+        for activation in &mut self.activations {
+            activation.is_exact &= !is_in_doubt[activation.context.function.index()];
+            if !activation.is_exact {
+                activation.history = None;
+            }
+        }
+        self.contexts.restart(precision, |id| self.activations[id as usize].is_exact);
+        let in_doubt = self.program.module.body_ids().filter(|id| is_in_doubt[id.index()]);
+        self.shared.coverage.forget(in_doubt.flat_map(|id| self.program.sites(id)));
+        (self.shared.mail, self.shared.notes) = <_>::default();
     }
 
     /// Analyses a function from a state, with all that it calls and all the processes that it starts.
@@ -188,7 +207,7 @@ impl<'a, 't> Solver<'a, 't> {
 
     fn follows(&self, function: BodyId) -> bool {
         let body = &self.program.module[function];
-        match self.plan.follows {
+        match self.follows {
             Follows::All => true,
             Follows::Predicates => {
                 body.code.len() <= limits::PREDICATE_SIZE

@@ -34,6 +34,10 @@ pub(super) struct Run<'a, 't> {
     first_trace: Trace,
     /// Where its reads of other processes begin in the list of all.
     first_read: usize,
+    /// See [`Activation::is_exact`](super::Activation). This covers only its calls and exits.
+    is_exact: bool,
+    /// How much the mail had been used when it began.
+    mail_uses: u64,
     /// The node at which the steps ran out.
     cut_short_at: Option<NodeId>,
 }
@@ -87,6 +91,8 @@ impl<'a, 't> Solver<'a, 't> {
             link: Link::default(),
             first_trace: self.shared.traces.latest(),
             first_read: self.shared.mail.reads.len(),
+            is_exact: true,
+            mail_uses: self.shared.mail.uses,
             cut_short_at: None,
         });
         let mut state = self.shared.pool.take();
@@ -131,12 +137,9 @@ impl<'a, 't> Solver<'a, 't> {
                     }
                 }
                 Some(Edge::Exit(exit)) => {
-                    run.exits.add(
-                        self.types,
-                        exit,
-                        Merge::Join,
-                        run.worklist.precision().distinct_paths,
-                    );
+                    let (count, precision) = (run.exits.len(), run.worklist.precision());
+                    run.exits.add(self.types, exit, Merge::Join, precision.distinct_paths);
+                    run.is_exact &= run.exits.len() > count;
                 }
                 None => {
                     let (node, mut state) = run.worklist.pop(&states)?;
@@ -158,7 +161,7 @@ impl<'a, 't> Solver<'a, 't> {
         state: Box<State<'t>>,
         answers: Answers,
     ) {
-        let Self { program, types, signatures, switches, shared, states, plan, .. } = self;
+        let Self { program, types, signatures, switches, shared, states, keeps_states, .. } = self;
         let env = Env { program, types, signatures, cfg: run.cfg, context: run.context, switches };
         let mut transfer = Transfer::new(env, shared, &mut run.events, &mut run.edges, node, state);
         transfer.answers = answers;
@@ -167,7 +170,7 @@ impl<'a, 't> Solver<'a, 't> {
                 run.cut_short_at = Some(node);
                 return;
             }
-            if plan.keeps_states {
+            if *keeps_states {
                 states.push((run.id, node, (*transfer.state).clone()));
             }
             match transfer.step(node) {
@@ -191,6 +194,7 @@ impl<'a, 't> Solver<'a, 't> {
             Some((context, entry)) => {
                 let (site, function) = (run.cfg.site(call.crossing.node), context.function);
                 let found = self.activation_for(run, &call, &mut state, context, entry);
+                run.is_exact &= found.is_ok();
                 found
                     .map_err(|limit| self.shortfalls.push(Shortfall { site, function, limit }))
                     .ok()
@@ -238,6 +242,7 @@ impl<'a, 't> Solver<'a, 't> {
         for sort in [if is_decided { Sort::Exact } else { Sort::Undecided }, Sort::General] {
             if sort == Sort::General {
                 entry.generalise(self.types, link);
+                run.is_exact = false;
             }
             let key = Key::new(context, &entry);
             if let Some(known) = self.contexts.find(&self.activations, key) {
@@ -272,6 +277,7 @@ impl<'a, 't> Solver<'a, 't> {
             if let Purpose::Spawn(process, _) = call.purpose { Some(process) } else { None };
         let link = process.is_none().then_some(&run.link);
         run.calls.push(CallEdge { crossing, callee: id, process });
+        run.is_exact &= callee.is_exact && !callee.is_open;
         if callee.is_open {
             run.oldest = run.oldest.min(id);
             users.entry(id).or_default().1.insert(run.id);
@@ -311,6 +317,10 @@ impl<'a, 't> Solver<'a, 't> {
     }
 
     pub(super) fn finish(&mut self, run: Box<Run<'a, 't>>) {
+        let is_exact = run.is_exact
+            && !run.worklist.has_merged
+            && run.cut_short_at.is_none()
+            && run.mail_uses == self.shared.mail.uses;
         let Run {
             id,
             cfg,
@@ -356,7 +366,7 @@ impl<'a, 't> Solver<'a, 't> {
         activation.is_suspect |= is_suspect;
         activation.is_cut_short |= cut_short_at.is_some();
         (activation.has_lost, activation.has_lost_guess) = (events.has_lost, events.has_lost_guess);
-        activation.doom = doom;
+        (activation.doom, activation.is_exact) = (doom, is_exact);
         if activation.is_suspect || activation.history.is_some() {
             let history = activation.history.get_or_insert_default();
             history.reads = self.shared.mail.reads.split_off(first_read);

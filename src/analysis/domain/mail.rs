@@ -87,6 +87,8 @@ pub struct Mail<'t> {
     pub reads: Vec<(Topic, u32)>,
     /// How often a topic has grown after it was read.
     pub corrections: u32,
+    /// Goes up whenever it is read or added to.
+    pub uses: u64,
 }
 
 impl<'t> Mail<'t> {
@@ -101,6 +103,7 @@ impl<'t> Mail<'t> {
         parent: Option<ProcessId>,
         call: Type<'t>,
     ) -> (ProcessId, Option<ProcessId>, Type<'t>) {
+        self.uses += 1;
         let count = self.started_at.entry(site).or_default();
         let general = |change: &dyn Fn(Type<'t>) -> Type<'t>| match call.record() {
             Some(call) => {
@@ -151,6 +154,7 @@ impl<'t> Mail<'t> {
         number: i64,
         after: i64,
     ) {
+        self.uses += 1;
         let entry = self.entries.entry(topic).or_insert(Entry::VACANT);
         let ty = match entry.version {
             _ if types.includes(entry.ty, ty) => entry.ty,
@@ -198,6 +202,7 @@ impl<'t> Mail<'t> {
     fn entry(&mut self, topic: Topic) -> Entry<'t> {
         let entry = self.entries.entry(topic).or_insert(Entry::VACANT);
         entry.is_read = true;
+        self.uses += 1;
         self.reads.push((topic, entry.version));
         *entry
     }
