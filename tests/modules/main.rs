@@ -12,6 +12,7 @@ mod linking;
 mod projects;
 mod properties;
 mod samples;
+mod scale;
 #[path = "../../benches/speed/shapes/mod.rs"]
 mod shapes;
 mod stripping;

@@ -28,7 +28,7 @@ pub enum Purpose {
     Hurtful,
     /// A program with one error in every [`LINES_PER_FINDING`] lines.
     Faulty,
-    /// A library with one error in every [`realistic::LINES_PER_MISUSE`] lines.
+    /// A library with errors.
     FaultyLibrary,
     /// A short program whose size is the number of rounds that it runs.
     Running,
@@ -57,6 +57,7 @@ pub const SHAPES: &[Shape] = &[
     shape("states", Purpose::Realistic, realistic::states),
     shape("switch", Purpose::Realistic, realistic::switch),
     shape("faulty", Purpose::FaultyLibrary, realistic::faulty),
+    shape("library", Purpose::FaultyLibrary, realistic::library),
     shape("program", Purpose::Ordinary, ordinary::program),
     shape("straight", Purpose::Ordinary, ordinary::straight),
     shape("branches", Purpose::Ordinary, ordinary::branches),

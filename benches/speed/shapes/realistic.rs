@@ -41,6 +41,16 @@ fn cut_at_names(program: &str) -> Vec<&str> {
 
 /// The samples under ever new names. The number of arguments chooses which one main calls.
 pub(super) fn real(text: &mut Text, lines: usize) {
+    samples_behind(text, lines, "main/1");
+}
+
+/// The same with no main function, so that each function is also checked for any arguments. Some
+/// then fail.
+pub(super) fn library(text: &mut Text, lines: usize) {
+    samples_behind(text, lines, "start/1");
+}
+
+fn samples_behind(text: &mut Text, lines: usize, driver: &str) {
     const LINES_PER_CALL: usize = 5;
     let samples = samples();
     let templates: Vec<_> =
@@ -52,7 +62,7 @@ pub(super) fn real(text: &mut Text, lines: usize) {
         text.lines += length;
         copies += 1;
     }
-    text.function("main/1", 2, |text| {
+    text.function(driver, 2, |text| {
         put!(text, "move %1 local %0 parameters", "vlen %1 local %1 local");
         for copy in 0..copies {
             put!(text, "idec %1 local", "if %1 local skip_{copy} +1");
