@@ -71,7 +71,7 @@ fn results<'t>(
     let id = solver.solve(context, &state);
     let exits = solver.activations[id as usize].exits.iter();
     let returns = exits.filter(|it| it.ending == Ending::Return && !it.state.path.is_recovering);
-    returns.map(|exit| exit.state.to_state()).map(|it| it.strip(types, it[slot::HAND])).collect()
+    returns.map(|exit| exit.state.unpack()).map(|it| it.strip(types, it[slot::HAND])).collect()
 }
 
 #[test]

@@ -67,7 +67,7 @@ impl<'t> Solver<'_, 't> {
     pub(super) fn store_exits(&mut self, id: ActivationId, mut exits: Exits<'t>) {
         let (types, activation) = (self.types, &mut self.activations[id as usize]);
         if let Some((growths, users)) = self.users.get_mut(&id) {
-            let known = activation.exits.iter().map(|exit| exit.map(Outcome::to_state));
+            let known = activation.exits.iter().map(|exit| exit.map(Outcome::unpack));
             let mut has_grown = activation.is_cut_short;
             for exit in std::mem::replace(&mut exits, Exits(known.collect())).0 {
                 has_grown |= exits.add(types, exit, Merge::after(*growths), 0);

@@ -12,6 +12,7 @@ mod contexts;
 mod exits;
 mod messages;
 mod partitions;
+mod resolve;
 mod run;
 
 use std::collections::BTreeSet;

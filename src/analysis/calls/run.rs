@@ -1,7 +1,6 @@
-//! One run of an activation: takes its states through its graph, and its calls to their summaries.
+//! One run of an activation: takes its states through its graph.
 
 use super::activation::{CallEdge, Calls};
-use super::contexts::{Key, Sort};
 use super::exits::Exits;
 use super::partitions::States;
 use super::{ActivationId, Limit, Shortfall, Solver};
@@ -10,32 +9,32 @@ use crate::analysis::domain::{Certainty, Doubt, Link, Path, State, Trace};
 use crate::analysis::engine::{Merge, Worklist};
 use crate::analysis::events::Events;
 use crate::analysis::fault::Problem;
-use crate::analysis::transfer::{Answers, Call, Context, Edge, Entry, Env, Purpose, Transfer};
+use crate::analysis::transfer::{Answers, Call, Context, Edge, Env, Transfer};
 use crate::limits::{self, Budget};
 
 pub(super) struct Run<'a, 't> {
     pub id: ActivationId,
     /// The earliest open activation whose exits it has used.
     pub oldest: ActivationId,
-    cfg: &'a Cfg,
-    context: Context,
-    worklist: Worklist<'a, Box<State<'t>>>,
+    pub cfg: &'a Cfg,
+    pub context: Context,
+    pub worklist: Worklist<'a, Box<State<'t>>>,
     /// The ways on from the last instruction, which have yet to be dealt with.
-    edges: Vec<Edge<'t>>,
-    events: Events<'t>,
+    pub edges: Vec<Edge<'t>>,
+    pub events: Events<'t>,
     exits: Exits<'t>,
-    calls: Calls,
+    pub calls: Calls,
     steps: Budget,
     /// A call whose callee is being run.
-    waiting: Option<(Box<Call<'t>>, Box<State<'t>>, ActivationId)>,
+    pub waiting: Option<(Box<Call<'t>>, Box<State<'t>>, ActivationId)>,
     /// How the latest callee's state corresponds to its own.
-    link: Link<'t>,
+    pub link: Link<'t>,
     /// The latest step of any path when it began.
     first_trace: Trace,
     /// Where its reads of other processes begin in the list of all.
     first_read: usize,
     /// See [`Activation::is_exact`](super::Activation). This covers only its calls and exits.
-    is_exact: bool,
+    pub is_exact: bool,
     /// How much the mail had been used when it began.
     mail_uses: u64,
     /// The node at which the steps ran out.
@@ -52,7 +51,7 @@ impl<'t> Run<'_, 't> {
 }
 
 impl<'a, 't> Solver<'a, 't> {
-    fn transfer<'b>(
+    pub(super) fn transfer<'b>(
         &'b mut self,
         run: &'b mut Run<'a, 't>,
         node: NodeId,
@@ -181,139 +180,6 @@ impl<'a, 't> Solver<'a, 't> {
             }
         };
         transfer.go_on(next);
-    }
-
-    /// Goes on after a call, or gives the activation that must be run first.
-    fn call(
-        &mut self,
-        run: &mut Run<'a, 't>,
-        mut call: Box<Call<'t>>,
-        mut state: Box<State<'t>>,
-    ) -> Option<ActivationId> {
-        let found = match call.entry.take().filter(|(context, _)| self.follows(context.function)) {
-            Some((context, entry)) => {
-                let (site, function) = (run.cfg.site(call.crossing.node), context.function);
-                let found = self.activation_for(run, &call, &mut state, context, entry);
-                run.is_exact &= found.is_ok();
-                found
-                    .map_err(|limit| self.shortfalls.push(Shortfall { site, function, limit }))
-                    .ok()
-            }
-            None => None,
-        };
-        match found {
-            Some((callee, true)) => {
-                run.waiting = Some((call, state, callee));
-                return Some(callee);
-            }
-            Some((callee, false)) => self.resume(run, &call, state, callee),
-            None => self.transfer(run, call.crossing.node, state).assume_call(&call),
-        }
-        None
-    }
-
-    /// The activation that answers a call, and whether it is new.
-    fn activation_for(
-        &mut self,
-        run: &mut Run<'a, 't>,
-        call: &Call<'t>,
-        state: &mut State<'t>,
-        context: Context,
-        entry: Entry<'t>,
-    ) -> Result<(ActivationId, bool), Limit> {
-        let handover = match entry {
-            Entry::Handover(handover) => handover,
-            Entry::Fresh(state) => {
-                let key = Key::new(context, &state);
-                let known = self.contexts.find(&self.activations, key);
-                return Ok((known.unwrap_or_else(|| self.add(key)), known.is_none()));
-            }
-        };
-        let (mut entry, link) = (self.shared.pool.take(), &mut run.link);
-        state.hand_over(self.types, handover, &mut entry, link).ok_or(Limit::Cells)?;
-        let site = run.cfg.site(call.crossing.node);
-        let mut found = Err(Limit::Contexts);
-        // Like a loop's, a recursion's rounds are worth following one by one while they are decided.
-        let (certainty, is_recursive) =
-            (call.crossing.path.certainty, self.contexts.is_running(context.function));
-        let is_decided = entry.facts.is_empty() && !(is_recursive && certainty.is_guess());
-        // A walk over unknown data would otherwise bring back every shape that the data could have.
-        link.hides_shapes = is_recursive && certainty != Certainty::Always;
-        for sort in [if is_decided { Sort::Exact } else { Sort::Undecided }, Sort::General] {
-            if sort == Sort::General {
-                entry.generalise(self.types, link);
-                run.is_exact = false;
-            }
-            let key = Key::new(context, &entry);
-            if let Some(known) = self.contexts.find(&self.activations, key) {
-                found = Ok((known, false));
-                break;
-            }
-            if let Some(charge) = self.contexts.charge(context.function, site, sort) {
-                let id = self.add(key);
-                if self.program.footprint(context.function).uses_process {
-                    self.contexts.charges.insert(id, charge);
-                }
-                found = Ok((id, true));
-                break;
-            }
-        }
-        self.shared.pool.give(entry);
-        found
-    }
-
-    /// Takes a caller's state on by each of its callee's exits.
-    fn resume(
-        &mut self,
-        run: &mut Run<'a, 't>,
-        call: &Call<'t>,
-        state: Box<State<'t>>,
-
-        id: ActivationId,
-    ) {
-        let Self { program, types, signatures, switches, shared, activations, users, .. } = self;
-        let (callee, crossing) = (&activations[id as usize], call.crossing);
-        let process =
-            if let Purpose::Spawn(process, _) = call.purpose { Some(process) } else { None };
-        let link = process.is_none().then_some(&run.link);
-        run.calls.push(CallEdge { crossing, callee: id, process });
-        run.is_exact &= callee.is_exact && !callee.is_open;
-        if callee.is_open {
-            run.oldest = run.oldest.min(id);
-            users.entry(id).or_default().1.insert(run.id);
-        }
-        let env = Env { program, types, signatures, cfg: run.cfg, context: run.context, switches };
-        if link.is_some() && (callee.has_lost || callee.exits.is_empty()) {
-            let guess = Certainty::Guess(Doubt::Condition, run.cfg.site(crossing.node));
-            let certainty = if callee.has_lost_guess { guess } else { crossing.path.certainty };
-            run.events.lose(Path { certainty, ..crossing.path });
-        }
-        if callee.exits.is_empty() && callee.doom.is_none() {
-            shared.coverage.pass(run.cfg.site(crossing.node), crossing.path.is_recovering);
-        }
-        let (events, edges) = (&mut run.events, &mut run.edges);
-        let node = crossing.node;
-        match (link, callee.exits.split_last()) {
-            _ if callee.is_cut_short => {
-                Transfer::new(env, shared, events, edges, node, state).assume_call(call);
-            }
-            (None, _) => Transfer::new(env, shared, events, edges, node, state)
-                .resume_after_spawn(call, callee.exits),
-            (Some(link), Some((last, others))) => {
-                let can_work = callee.doom.is_none();
-                for exit in others {
-                    let state = shared.pool.copy(&state);
-                    let transfer = Transfer::new(env, shared, events, edges, node, state);
-                    transfer.resume(call, link, &callee.entry, exit, can_work);
-                }
-                let transfer = Transfer::new(env, shared, events, edges, node, state);
-                transfer.resume(call, link, &callee.entry, last, can_work);
-                if !others.is_empty() {
-                    run.worklist.note_fork();
-                }
-            }
-            (Some(_), None) => {}
-        }
     }
 
     pub(super) fn finish(&mut self, run: Box<Run<'a, 't>>) {

@@ -253,7 +253,7 @@ impl<'t> Draft<'t> {
 
         let exits = solver.activations[id as usize].exits;
         let (old, mut result, mut can_write) = (self.signature.result, Type::NEVER, false);
-        for exit in exits.iter().map(|exit| exit.map(Outcome::to_state)) {
+        for exit in exits.iter().map(|exit| exit.map(Outcome::unpack)) {
             let value = exit.state.describe(types, exit.state[slot::HAND]);
             can_write |= exit.state.has_written_elsewhere();
             match (exit.ending, value.exception()) {

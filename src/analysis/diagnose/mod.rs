@@ -279,7 +279,7 @@ fn uncaught_throws(solver: &Solver<'_, '_>, roots: &[Root]) -> Vec<Judged> {
             && !path.is_recovering
             && program.is_source(program.body_of(site))
             && let Some((Type::Atom(tag), _)) =
-                exit.state.to_state()[super::cfg::slot::HAND].exception()
+                exit.state.unpack()[super::cfg::slot::HAND].exception()
         {
             let (tag, span) = (tag.text().escape_debug(), program.instruction(site).span);
             let finding = Finding::new(

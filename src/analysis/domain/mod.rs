@@ -5,7 +5,7 @@
 //! | `path` | How sure it is that a state is ever reached, and how it was |
 //! | `facts`, `condition` | Symbolic values, and what branches have said of them |
 //! | `places`, `weak`, `points_to` | Reading and writing through pointers, and keeping pointers up to date |
-//! | `merge` | Joining states |
+//! | `likeness`, `merge` | Comparing and joining states |
 //! | `boundary` | What crosses from a caller to a callee and back |
 //! | `snapshot`, `pool` | Keeping states small, and using their storage again |
 //! | `mail` | What processes send to each other |
@@ -14,6 +14,7 @@
 mod boundary;
 mod condition;
 mod facts;
+mod likeness;
 mod mail;
 mod merge;
 mod path;

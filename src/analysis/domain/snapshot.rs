@@ -58,7 +58,7 @@ impl<'t> Snapshot<'t> {
 
 impl<'t> Outcome<'t> {
     /// The state again. [`State::restore_outcome`] needs no new storage.
-    pub fn to_state(&self) -> Box<State<'t>> {
+    pub fn unpack(&self) -> Box<State<'t>> {
         let mut state = Box::<State<'t>>::default();
         state.restore_outcome(self);
         state

@@ -165,7 +165,7 @@ impl<'t> Transfer<'_, 't> {
         for Exit { ending, site, state } in
             exits.iter().filter(|it| !has_real_exit || !it.state.path.is_recovering)
         {
-            let state = state.to_state();
+            let state = state.unpack();
             let topic = if let Ending::Throw(_) = ending {
                 Topic::Exception(id)
             } else {
