@@ -73,6 +73,12 @@ pub const fn held_slots(size: usize) -> usize {
     (1 << 22) + 64 * size
 }
 
+/// Steps that a function with `size` instructions gets at [`Precision::CAREFUL`]. Each place that
+/// calls it from outside adds to them.
+const fn careful_steps(size: u64, callers: u64) -> u64 {
+    8192 + 64 * size * (1 + callers)
+}
+
 /// How finely paths are kept apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Precision {
@@ -93,10 +99,11 @@ impl Precision {
     /// What is enough where only types are wanted.
     pub const TYPES: Self = Self { distinct_paths: 1, undecided_rounds: 0, undecided_contexts: 32 };
 
-    /// What is left of this for a function with `size` instructions that has taken so many steps.
-    /// One whose paths multiply without end gains nothing from more of them.
-    pub fn after(self, steps: u64, size: u64) -> Self {
-        if self == Self::CAREFUL && steps > 8192 + 64 * size { Self::USUAL } else { self }
+    /// What is left of this for a function that has taken so many steps. One whose paths multiply
+    /// without end gains nothing from more of them.
+    pub fn after(self, steps: u64, size: u64, callers: u64) -> Self {
+        let is_spent = self == Self::CAREFUL && steps > careful_steps(size, callers);
+        if is_spent { Self::USUAL } else { self }
     }
 }
 
@@ -132,9 +139,9 @@ impl Budget {
         has_enough
     }
 
-    /// How much more this is than another.
-    pub const fn less(self, other: Self) -> u64 {
-        self.0 - other.0
+    /// How much has been spent of what it once was.
+    pub const fn spent_of(self, whole: Self) -> u64 {
+        whole.0 - self.0
     }
 
     pub const fn refund(&mut self, amount: u64) {

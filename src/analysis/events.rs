@@ -1,6 +1,6 @@
 //! What instructions report as they are analysed.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cfg::NodeId;
 use super::domain::{Path, ProcessId};
@@ -13,6 +13,8 @@ use crate::types::{Type, Types};
 pub struct Events<'t> {
     pub faults: Vec<Fault<'t>>,
     pub joins: Vec<(Crossing, ProcessId)>,
+    /// A hash of each state that has got a message, with that message.
+    pub receipts: FxHashSet<u64>,
     /// Whether any path has ended, other than by an exception that nothing foretells.
     pub has_ended: bool,
     /// Whether one that rests on a guess has. Any other guess may then be the wrong one.

@@ -12,6 +12,9 @@ use crate::isa::{Form, Op};
 use crate::parallel;
 use crate::symbol::Symbol;
 
+/// A module with fewer instructions is analysed sooner than a second thread starts.
+const PARALLEL_SITES: usize = 4096;
+
 /// What lies outside the module.
 #[derive(Clone, Copy, Debug)]
 pub struct World {
@@ -86,7 +89,7 @@ impl<'p> Program<'p> {
             components: Components::default(),
             first_sites,
             ranks: vec![0; module.bodies().len()],
-            arities: Vec::new(),
+            arities: module.body_ids().map(|id| ir::arity(module.name_of(id))).collect(),
             footprints: Vec::new(),
             values: Vec::new(),
             natives: module.declared(Declared::NativeFunction).map(|it| it.name).collect(),
@@ -105,16 +108,16 @@ impl<'p> Program<'p> {
         for (rank, &id) in (0..).zip(components.iter().flatten()) {
             program.ranks[id as usize] = rank;
         }
-        program.arities = module.body_ids().map(|id| ir::arity(module.name_of(id))).collect();
+
         (program.uses, program.components) = (uses, components);
         program.values = values;
         program.footprints = program.footprints(own);
         program
     }
 
-    /// A module with fewer instructions is analysed sooner than a second thread starts.
+    /// Whether it is worth a second thread.
     pub fn is_large(&self) -> bool {
-        self.site_count() >= 4096
+        self.site_count() >= PARALLEL_SITES
     }
 
     pub fn site_count(&self) -> usize {

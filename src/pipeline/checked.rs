@@ -169,11 +169,11 @@ impl Checked {
 
     /// The linked module, unless there are errors or instructions that have no opcode.
     pub fn image(&self) -> Option<Image> {
-        if self.has_errors() || self.module.bodies().iter().any(|body| body.code.has_removed_op()) {
+        if self.has_errors() {
             return None;
         }
         let encoded = self.encoded.lock().ok().and_then(|mut encoded| encoded.take());
-        let own = encoded.unwrap_or_else(|| encode_own(&self.module, self.main, &self.parts));
+        let own = encoded.or_else(|| encode_own(&self.module, self.main, &self.parts))?;
         Some(imports::linked_image(&self.units, &self.closure, own))
     }
 
@@ -234,11 +234,17 @@ impl Checked {
 
     /// How many bytes of code the source's own bodies take.
     pub fn code_size(&self) -> usize {
-        bytecode::code_size(&self.module, |id| self.parts[0].bodies.contains(&id.0))
+        bytecode::code_size(&self.module, |id| is_own(&self.parts, id))
     }
 }
 
-/// Encodes the bodies of a joined module that came from its root.
-pub(super) fn encode_own(module: &Module, main: Option<BodyId>, parts: &[Part]) -> Image {
-    bytecode::encode(module, main.map(|id| module[id].name), |id| parts[0].bodies.contains(&id.0))
+/// Encodes the bodies of a joined module that came from its root, if all instructions have opcodes.
+pub(super) fn encode_own(module: &Module, main: Option<BodyId>, parts: &[Part]) -> Option<Image> {
+    let has_opcodes = !module.bodies().iter().any(|body| body.code.has_removed_op());
+    let main = main.map(|id| module[id].name);
+    has_opcodes.then(|| bytecode::encode(module, main, |id| is_own(parts, id)))
+}
+
+fn is_own(parts: &[Part], id: BodyId) -> bool {
+    parts[0].bodies.contains(&id.0)
 }

@@ -136,9 +136,9 @@ fn analyse(
         World { main: joined.main, is_open: joined.main.is_none() || joined.closure.is_open };
     let mut encoded = None;
     let encode = || {
-        let has_opcodes = !joined.module.bodies().iter().any(|body| body.code.has_removed_op());
-        encoded = (will_encode && has_opcodes)
-            .then(|| encode_own(&joined.module, joined.main, &joined.parts));
+        if will_encode {
+            encoded = encode_own(&joined.module, joined.main, &joined.parts);
+        }
     };
     let descriptions =
         analysis::analyse(&joined.module, sources, world, depth, &mut findings, encode);

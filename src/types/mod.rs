@@ -294,7 +294,9 @@ impl<'t> Type<'t> {
     /// Whether a walk through it costs more than looking up the result of an earlier one.
     #[inline]
     fn is_heavy(self) -> bool {
-        matches!(self, Self::Node(node) if node.contents.weight > 32 && node.contents.depth > 1 || matches!(node.head, Head::Folded(_)))
+        const LIGHT: u32 = 32;
+        let Self::Node(Node { head, contents, .. }) = self else { return false };
+        matches!(head, Head::Folded(_)) || contents.weight > LIGHT && contents.depth > 1
     }
 
     /// Whether it can count as just a value of its kind. Forgetting where a pointer leads would

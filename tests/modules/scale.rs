@@ -7,6 +7,11 @@ use viua_asm::{Depth, Options, Source, check};
 use crate::shapes::Shape;
 use crate::support::{checked, function, program};
 
+const ECHO: &str = "move %1 local %0 parameters\nreceive %0\nsend %1 (copy %2 %0)";
+/// Starts `echo/1`, and waits for its answer.
+const EXCHANGE: &str = "frame ^[(move %0 arguments (self %1 local) local)]\nprocess %1 echo/1\n\
+                        send %1 (izero %2)\nreceive %2\niinc %2\njoin void %1\n";
+
 fn rules(text: &str) -> Vec<Rule> {
     checked(text).findings.iter().map(|it| it.rule).collect()
 }
@@ -26,10 +31,16 @@ fn the_samples_have_no_faults_side_by_side() {
 
 #[test]
 fn separate_exchanges_of_messages_do_not_add_up_to_the_limit() {
-    let echo = function("echo/1", "move %1 local %0 parameters\nreceive %0\nsend %1 (copy %2 %0)");
-    let exchange = "frame ^[(move %0 arguments (self %1 local) local)]\nprocess %1 echo/1\n\
-                    send %1 (izero %2)\nreceive %2\niinc %2\njoin void %1";
-    assert_eq!(rules(&calling_each(300, exchange, &echo)), []);
+    assert_eq!(rules(&calling_each(300, EXCHANGE, &function("echo/1", ECHO))), []);
+}
+
+#[test]
+fn a_process_past_the_limit_on_exchanges_may_send_anything() {
+    let talk = format!("move %3 local %0 parameters\n{}send %3 (izero %2)", EXCHANGE.repeat(250));
+    let main = "frame ^[(move %0 arguments (self %1 local) local)]\nprocess void talk/1\n\
+                print (receive %1)";
+    let functions = function("echo/1", ECHO) + &function("talk/1", &talk);
+    assert_eq!(rules(&program(&functions, main)), [Rule::AnalysisIncomplete]);
 }
 
 #[test]

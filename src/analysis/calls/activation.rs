@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::ActivationId;
-use crate::analysis::domain::{Outcome, ProcessId, Snapshot, Topic};
+use crate::analysis::domain::{Outcome, ProcessId, Snapshot};
 use crate::analysis::events::{Crossing, Events};
 use crate::analysis::fault::Fault;
 use crate::analysis::transfer::{Context, Exit};
@@ -18,9 +18,11 @@ pub struct Activation<'t> {
     pub is_suspect: bool,
     /// If every run of it fails, the tag of that fault.
     pub doom: Option<Option<Tag>>,
-    /// Whether neither it nor any callee has joined paths, shared a context or used the mail. It is
-    /// then the same at any precision.
-    pub(super) is_exact: bool,
+    /// Whether it or a callee has used the mail.
+    pub(super) uses_mail: bool,
+    /// Whether it is the same at any precision: neither it nor any callee has joined paths, shared
+    /// a context or used the mail.
+    pub(super) is_lossless: bool,
     /// See [`Events::has_lost`].
     pub(super) has_lost: bool,
     pub(super) has_lost_guess: bool,
@@ -28,7 +30,7 @@ pub struct Activation<'t> {
     pub is_cut_short: bool,
     /// Whether its exits can still grow, because it is being analysed or is on a cycle of calls.
     pub(super) is_open: bool,
-    /// Only one that is suspect or deals with other processes has this.
+    /// Only one that is suspect or uses the mail has this.
     pub(super) history: Option<Box<History<'t>>>,
 }
 
@@ -37,12 +39,10 @@ pub struct Activation<'t> {
 pub(super) struct History<'t> {
     pub events: Events<'t>,
     pub calls: Calls,
-    /// What it has read of other processes, and in which version.
-    pub reads: Vec<(Topic, u32)>,
+    /// The activations that have used its exits, if those can rest on messages.
+    pub callers: SmallVec<[ActivationId; 2]>,
     /// How often it has been run again because of messages.
     pub message_rounds: u32,
-    /// How many corrections the mail had had when its last round began.
-    pub corrections: u32,
 }
 
 pub(super) type Calls = SmallVec<[CallEdge; 2]>;
@@ -64,7 +64,8 @@ impl<'t> Activation<'t> {
             exits: &[],
             is_suspect: false,
             doom: None,
-            is_exact: false,
+            uses_mail: false,
+            is_lossless: false,
             has_lost: false,
             has_lost_guess: false,
             is_cut_short: false,

@@ -43,6 +43,8 @@ struct Function {
     budgets: [Budget; 2],
     /// How many steps all its runs have taken.
     steps: u64,
+    /// How many places have called it while it was not running.
+    callers: u32,
 }
 
 pub(super) struct Contexts {
@@ -76,7 +78,7 @@ fn hash<'a, 't: 'a>(filled: impl Iterator<Item = &'a Type<'t>>, facts: &[Fact<'t
 }
 
 /// The table looks at both ends of a hash.
-fn widened(hash: u32) -> u64 {
+fn table_hash(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
@@ -88,6 +90,7 @@ impl Contexts {
             running: 0,
             budgets: [Budget::for_contexts(size); 2],
             steps: 0,
+            callers: 0,
         };
         Self {
             precision,
@@ -108,18 +111,18 @@ impl Contexts {
                 && key.state.matches(&activations[id as usize].entry)
         };
         let known = &self.functions[key.context.function.index()].activations;
-        known.find(widened(key.hash), is_same).map(|&(_, id)| id)
+        known.find(table_hash(key.hash), is_same).map(|&(_, id)| id)
     }
 
     pub fn insert(&mut self, key: Key<'_, '_>, id: ActivationId) {
         let known = &mut self.functions[key.context.function.index()].activations;
-        known.insert_unique(widened(key.hash), (key.hash, id), |it| widened(it.0));
+        known.insert_unique(table_hash(key.hash), (key.hash, id), |it| table_hash(it.0));
     }
 
     pub fn remove(&mut self, activations: &[Activation<'_>], id: ActivationId) {
         let Activation { context, entry, .. } = &activations[id as usize];
         let function = &mut self.functions[context.function.index()];
-        let hash = widened(hash(entry.filled(), entry.facts));
+        let hash = table_hash(hash(entry.filled(), entry.facts));
         if let Ok(entry) = function.activations.find_entry(hash, |it| it.1 == id) {
             entry.remove();
         }
@@ -134,7 +137,7 @@ impl Contexts {
         for function in &mut self.functions {
             function.activations.retain(|&mut (_, id)| is_kept(id));
             function.budgets = [Budget::for_contexts(function.size as usize); 2];
-            function.steps = 0;
+            (function.steps, function.callers) = (0, 0);
         }
         self.sites.fill(0);
         self.charges.clear();
@@ -157,8 +160,8 @@ impl Contexts {
 
     /// How finely to keep a function's paths apart, given the work that it has taken so far.
     pub fn precision(&self, function: BodyId) -> Precision {
-        let Function { size, steps, .. } = self.functions[function.index()];
-        self.precision.after(steps, size.into())
+        let Function { size, steps, callers, .. } = self.functions[function.index()];
+        self.precision.after(steps, size.into(), callers.into())
     }
 
     pub fn is_running(&self, function: BodyId) -> bool {
@@ -168,10 +171,12 @@ impl Contexts {
     /// Pays for a new context of a function that a site calls, if there is enough left.
     pub fn charge(&mut self, function: BodyId, site: Site, sort: Sort) -> Option<Charge> {
         let precision = self.precision(function);
-        let Function { size, budgets, .. } = &mut self.functions[function.index()];
+        let Function { size, budgets, callers, running, .. } =
+            &mut self.functions[function.index()];
         let made = &mut self.sites[site.0 as usize];
         if *made == 0 {
             *made = 1;
+            *callers += u32::from(*running == 0);
             budgets.iter_mut().for_each(Budget::add_caller);
         }
         let is_allowed = sort != Sort::Undecided || *made <= precision.undecided_contexts;

@@ -20,7 +20,6 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::activation::Activation;
-use self::activation::History;
 use self::contexts::{Contexts, Key};
 use self::run::Run;
 use super::cfg::{Graphs, NodeId};
@@ -98,15 +97,12 @@ pub struct Solver<'a, 't> {
     /// Each state that reached an instruction, if the plan keeps them.
     pub states: Vec<(ActivationId, NodeId, State<'t>)>,
     contexts: Contexts,
-
     /// The open activations, oldest first.
     open: Vec<ActivationId>,
     /// For each open activation, how often its exits have grown and who has used them.
     users: FxHashMap<ActivationId, (u32, FxHashSet<ActivationId>)>,
     /// The open activations that have used exits which have grown since.
     outdated: BTreeSet<ActivationId>,
-    /// The activations that deal with other processes and have not been dropped, oldest first.
-    talkers: Vec<ActivationId>,
 }
 
 impl<'a, 't> Solver<'a, 't> {
@@ -128,31 +124,30 @@ impl<'a, 't> Solver<'a, 't> {
             shortfalls: Vec::new(),
             states: Vec::new(),
             contexts: Contexts::new(program, plan.precision),
-
             open: Vec::new(),
             users: FxHashMap::default(),
             outdated: BTreeSet::new(),
-            talkers: Vec::new(),
         }
     }
 
     /// Forgets every activation, so that a function can be analysed afresh.
     pub fn forget(&mut self) {
         self.activations.drain(..).for_each(|it| self.contexts.forget(it.context.function));
+        self.shared.mail.forget_readers();
     }
 
     /// Prepares to analyse the program again with another precision, and with no notes.
     ///
-    /// Exact activations would only come out the same, so they stay. Those of the bodies that are
+    /// Lossless activations would only come out the same, so they stay. Those of the bodies that are
     /// `is_in_doubt` do not, because what has got past their instructions must be found anew.
     pub fn refine(&mut self, precision: Precision, is_in_doubt: &[bool]) {
         for activation in &mut self.activations {
-            activation.is_exact &= !is_in_doubt[activation.context.function.index()];
-            if !activation.is_exact {
+            activation.is_lossless &= !is_in_doubt[activation.context.function.index()];
+            if !activation.is_lossless {
                 activation.history = None;
             }
         }
-        self.contexts.restart(precision, |id| self.activations[id as usize].is_exact);
+        self.contexts.restart(precision, |id| self.activations[id as usize].is_lossless);
         let in_doubt = self.program.module.body_ids().filter(|id| is_in_doubt[id.index()]);
         self.shared.coverage.forget(in_doubt.flat_map(|id| self.program.sites(id)));
         (self.shared.mail, self.shared.notes) = <_>::default();
@@ -196,13 +191,12 @@ impl<'a, 't> Solver<'a, 't> {
                                 Task::Run(self.start(member)),
                             ]);
                         }
-                        None if self.must_hear_again(id) => stack.push(Task::Run(self.start(id))),
+                        None if self.drop_misinformed(id) => stack.push(Task::Run(self.start(id))),
                         None => self.close(id),
                     }
                 }
             }
         }
-        self.talkers.clear();
         root
     }
 
@@ -230,13 +224,7 @@ impl<'a, 't> Solver<'a, 't> {
     fn add(&mut self, key: Key<'_, 't>) -> ActivationId {
         let Key { context, state, .. } = key;
         let id = self.activations.len() as ActivationId;
-        let mut activation = Activation::new(context, state.snapshot(self.types));
-        if self.program.footprint(context.function).uses_process {
-            let corrections = self.shared.mail.corrections;
-            activation.history = Some(Box::new(History { corrections, ..History::default() }));
-            self.talkers.push(id);
-        }
-        self.activations.push(activation);
+        self.activations.push(Activation::new(context, state.snapshot(self.types)));
         self.contexts.insert(key, id);
         self.open.push(id);
         id

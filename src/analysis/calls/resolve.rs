@@ -19,7 +19,7 @@ impl<'a, 't> Solver<'a, 't> {
             Some((context, entry)) => {
                 let (site, function) = (run.cfg.site(call.crossing.node), context.function);
                 let found = self.activation_for(run, &call, &mut state, context, entry);
-                run.is_exact &= found.is_ok();
+                run.is_lossless &= found.is_ok();
                 found
                     .map_err(|limit| self.shortfalls.push(Shortfall { site, function, limit }))
                     .ok()
@@ -58,16 +58,19 @@ impl<'a, 't> Solver<'a, 't> {
         state.hand_over(self.types, handover, &mut entry, link).ok_or(Limit::Cells)?;
         let site = run.cfg.site(call.crossing.node);
         let mut found = Err(Limit::Contexts);
-        // Like a loop's, a recursion's rounds are worth following one by one while they are decided.
         let (certainty, is_recursive) =
             (call.crossing.path.certainty, self.contexts.is_running(context.function));
-        let is_decided = entry.facts.is_empty() && !(is_recursive && certainty.is_guess());
+        // Like a loop's, a recursion's rounds are worth following one by one while they are decided,
+        // or while they go down a value and so must end.
+        let descends = || entry.weight() < self.activations[run.id as usize].entry.weight();
+        let is_open_ended = is_recursive && certainty.is_guess() && !descends();
+        let is_decided = entry.facts.is_empty() && !is_open_ended;
         // A walk over unknown data would otherwise bring back every shape that the data could have.
         link.hides_shapes = is_recursive && certainty != Certainty::Always;
         for sort in [if is_decided { Sort::Exact } else { Sort::Undecided }, Sort::General] {
             if sort == Sort::General {
                 entry.generalise(self.types, link);
-                run.is_exact = false;
+                run.is_lossless = false;
             }
             let key = Key::new(context, &entry);
             if let Some(known) = self.contexts.find(&self.activations, key) {
@@ -96,12 +99,16 @@ impl<'a, 't> Solver<'a, 't> {
         id: ActivationId,
     ) {
         let Self { program, types, signatures, switches, shared, activations, users, .. } = self;
-        let (callee, crossing) = (&activations[id as usize], call.crossing);
+        let (callee, crossing) = (&mut activations[id as usize], call.crossing);
+        if callee.uses_mail || callee.is_open {
+            callee.history.get_or_insert_default().callers.push(run.id);
+        }
+        run.uses_mail |= callee.uses_mail || callee.is_open;
         let process =
             if let Purpose::Spawn(process, _) = call.purpose { Some(process) } else { None };
         let link = process.is_none().then_some(&run.link);
         run.calls.push(CallEdge { crossing, callee: id, process });
-        run.is_exact &= callee.is_exact && !callee.is_open;
+        run.is_lossless &= callee.is_lossless && !callee.is_open;
         if callee.is_open {
             run.oldest = run.oldest.min(id);
             users.entry(id).or_default().1.insert(run.id);

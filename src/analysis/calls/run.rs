@@ -31,10 +31,10 @@ pub(super) struct Run<'a, 't> {
     pub link: Link<'t>,
     /// The latest step of any path when it began.
     first_trace: Trace,
-    /// Where its reads of other processes begin in the list of all.
-    first_read: usize,
-    /// See [`Activation::is_exact`](super::Activation). This covers only its calls and exits.
-    pub is_exact: bool,
+    /// See [`Activation::is_lossless`](super::Activation). This covers only its calls and exits.
+    pub is_lossless: bool,
+    /// Whether a callee has used the mail, or may yet.
+    pub uses_mail: bool,
     /// How much the mail had been used when it began.
     mail_uses: u64,
     /// The node at which the steps ran out.
@@ -75,6 +75,7 @@ impl<'a, 't> Solver<'a, 't> {
         }
         self.states.retain(|(known, ..)| *known != id);
         self.contexts.enter(context.function);
+        self.shared.mail.misinformed.remove(&id);
         let mut run = Box::new(Run {
             id,
             oldest: id,
@@ -89,8 +90,8 @@ impl<'a, 't> Solver<'a, 't> {
             waiting: None,
             link: Link::default(),
             first_trace: self.shared.traces.latest(),
-            first_read: self.shared.mail.reads.len(),
-            is_exact: true,
+            is_lossless: true,
+            uses_mail: false,
             mail_uses: self.shared.mail.uses,
             cut_short_at: None,
         });
@@ -105,6 +106,7 @@ impl<'a, 't> Solver<'a, 't> {
 
     /// Goes on until the run is done, or needs an activation that has yet to be run.
     pub(super) fn advance(&mut self, run: &mut Run<'a, 't>) -> Option<ActivationId> {
+        self.shared.mail.reader = run.id;
         if let Some((call, state, callee)) = run.waiting.take() {
             self.resume(run, &call, state, callee);
         }
@@ -129,7 +131,7 @@ impl<'a, 't> Solver<'a, 't> {
                     run.worklist.note_fork();
                     self.execute(run, node, state, answers);
                 }
-                Some(Edge::Undecided) => run.worklist.note_fork(),
+
                 Some(Edge::Call { call, state }) => {
                     if let Some(callee) = self.call(run, call, state) {
                         return Some(callee);
@@ -138,7 +140,7 @@ impl<'a, 't> Solver<'a, 't> {
                 Some(Edge::Exit(exit)) => {
                     let (count, precision) = (run.exits.len(), run.worklist.precision());
                     run.exits.add(self.types, exit, Merge::Join, precision.distinct_paths);
-                    run.is_exact &= run.exits.len() > count;
+                    run.is_lossless &= run.exits.len() > count;
                 }
                 None => {
                     let (node, mut state) = run.worklist.pop(&states)?;
@@ -172,7 +174,12 @@ impl<'a, 't> Solver<'a, 't> {
             if *keeps_states {
                 states.push((run.id, node, (*transfer.state).clone()));
             }
-            match transfer.step(node) {
+            let next = transfer.step(node);
+            if transfer.is_idling {
+                transfer.is_idling = false;
+                run.worklist.note_fork();
+            }
+            match next {
                 Ok(next) if transfer.edges.is_empty() && run.worklist.lets_pass(node, next) => {
                     node = next
                 }
@@ -183,24 +190,13 @@ impl<'a, 't> Solver<'a, 't> {
     }
 
     pub(super) fn finish(&mut self, run: Box<Run<'a, 't>>) {
-        let is_exact = run.is_exact
-            && !run.worklist.has_merged
-            && run.cut_short_at.is_none()
-            && run.mail_uses == self.shared.mail.uses;
+        let uses_mail = run.uses_mail || run.mail_uses != self.shared.mail.uses;
+        let is_lossless =
+            run.is_lossless && !run.worklist.has_merged && run.cut_short_at.is_none() && !uses_mail;
         let Run {
-            id,
-            cfg,
-            context,
-            events,
-            exits,
-            calls,
-            first_read,
-            first_trace,
-            cut_short_at,
-            steps,
-            ..
+            id, cfg, context, events, exits, calls, first_trace, cut_short_at, steps, ..
         } = *run;
-        self.contexts.leave(context.function, Budget::for_steps(cfg.nodes.len()).less(steps));
+        self.contexts.leave(context.function, steps.spent_of(Budget::for_steps(cfg.nodes.len())));
         if let Some(node) = cut_short_at {
             let (site, function) = (cfg.site(node), context.function);
             self.shortfalls.push(Shortfall { site, function, limit: Limit::Steps });
@@ -232,10 +228,11 @@ impl<'a, 't> Solver<'a, 't> {
         activation.is_suspect |= is_suspect;
         activation.is_cut_short |= cut_short_at.is_some();
         (activation.has_lost, activation.has_lost_guess) = (events.has_lost, events.has_lost_guess);
-        (activation.doom, activation.is_exact) = (doom, is_exact);
-        if activation.is_suspect || activation.history.is_some() {
+        (activation.doom, activation.is_lossless) = (doom, is_lossless);
+        activation.uses_mail |= uses_mail;
+        if activation.is_suspect || activation.uses_mail {
             let history = activation.history.get_or_insert_default();
-            history.reads = self.shared.mail.reads.split_off(first_read);
+
             (history.events, history.calls) = (events, calls);
         } else {
             self.shared.traces.forget_since(first_trace);

@@ -45,7 +45,7 @@ pub struct Link<'t> {
     symbols: SmallVec<[u8; 8]>,
     /// Whether the callee knows less of the cells than the caller does.
     is_generalised: bool,
-    /// Whether the caller is not to learn what the callee's tests say of the shapes of its values.
+    /// Whether the caller is not to learn the shapes that the callee takes unknown values to have.
     pub hides_shapes: bool,
 }
 
@@ -337,6 +337,7 @@ impl<'t> State<'t> {
         let is_kept = |fact: &Fact<'t>| {
             fact.ty.contents().symbols == 0 && types.generalise(fact.ty) == fact.ty
         };
+        let is_nameless = |value: &Type<'t>| value.contents().symbols == 0;
         let outer = std::mem::take(&mut link.symbols);
         self.facts.clear();
         let mut general = |value: Type<'t>| match value {
@@ -359,7 +360,7 @@ impl<'t> State<'t> {
                 _ => general(*value),
             };
         }
-        link.is_generalised = true;
+        link.is_generalised = self.cells != old.cells || !old.cells.iter().all(is_nameless);
     }
 
     /// Goes on after a call that started in `entry` and ended in `exit`. The result or the exception
@@ -396,10 +397,10 @@ impl<'t> State<'t> {
         if !exit.written_elsewhere.is_none() {
             self.havoc_unknown_places(types, exit.written_elsewhere);
         }
+        let is_hidden = |ty| link.hides_shapes && is_guessed_shape(exit.strip(types, ty));
         for ((&id, old), new) in link.symbols.iter().zip(entry.facts).zip(&exit.facts) {
-            let is_shape = |ty: Type<'t>| ty.contents().depth > 0;
-            if link.hides_shapes && is_shape(new.ty) {
-                self.facts[usize::from(id)].is_free &= old == new;
+            if old != new && is_hidden(new.ty) {
+                self.facts[usize::from(id)].is_free = false;
             } else if old != new {
                 let (ty, truth) =
                     (back.outwards(self, new.ty), new.truth.or(self.facts[usize::from(id)].truth));
@@ -410,7 +411,7 @@ impl<'t> State<'t> {
         for ((cell, region), (&old, &new)) in (FIRST_CELL..).zip(&link.regions).zip(cells) {
             let is_written = exit.written & root_bit(cell) != 0;
             if is_written
-                || old != new && region.is_exact && !link.is_generalised && !link.hides_shapes
+                || old != new && region.is_exact && !link.is_generalised && !is_hidden(new)
             {
                 let place = region.place();
                 let (old, new, written) =
@@ -448,6 +449,17 @@ impl<'t> State<'t> {
     pub fn with_slots(slots: Vec<Type<'t>>) -> Self {
         Self { slots, path: Path::START, ..Self::default() }
     }
+}
+
+/// Whether a type is of a container whose contents are known only from its uses.
+fn is_guessed_shape(ty: Type<'_>) -> bool {
+    ty.variants().iter().any(|&ty| match ty.pointer() {
+        Some(pointer) => is_guessed_shape(pointer.view),
+        None => {
+            ty.record().is_some_and(|it| !it.rest.is_empty())
+                || ty.vector().is_some_and(|it| it.rest == Type::ANY)
+        }
+    })
 }
 
 /// Translates a callee's last state for its caller.

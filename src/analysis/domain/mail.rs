@@ -4,8 +4,11 @@
 //! again when that grows. Between a process and the one that started it, messages are kept in
 //! order: both count what they have sent and received. Any other message can arrive at any time.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
 use crate::analysis::program::Site;
 use crate::isa::Kinds;
@@ -14,6 +17,9 @@ use crate::types::{Interval, Type, Types};
 
 /// The number in a [`Type::Process`].
 pub type ProcessId = u32;
+
+/// Stands for one analysis of a function. The mail only keeps these apart.
+pub type Reader = u32;
 
 /// How many times a message or a result may grow before it is widened.
 const JOINS: u32 = 8;
@@ -60,21 +66,13 @@ struct Entry<'t> {
     /// The lowest number that it can have.
     number: i64,
     version: u32,
-    /// Whether this version has been read.
-    is_read: bool,
-    /// How many earlier versions were.
+    /// How many earlier versions were read.
     corrections: u32,
 }
 
 impl Entry<'_> {
-    const VACANT: Self = Self {
-        ty: Type::NEVER,
-        after: i64::MAX,
-        number: i64::MAX,
-        version: 0,
-        is_read: false,
-        corrections: 0,
-    };
+    const VACANT: Self =
+        Self { ty: Type::NEVER, after: i64::MAX, number: i64::MAX, version: 0, corrections: 0 };
 }
 
 #[derive(Debug, Default)]
@@ -83,10 +81,12 @@ pub struct Mail<'t> {
     processes: IndexSet<(Site, Option<ProcessId>, Type<'t>), FxBuildHasher>,
     started_at: FxHashMap<Site, usize>,
     entries: FxHashMap<Topic, Entry<'t>>,
-    /// The topics that have been read, each with its version at the time.
-    pub reads: Vec<(Topic, u32)>,
-    /// How often a topic has grown after it was read.
-    pub corrections: u32,
+    /// Who has read each topic since it last grew.
+    readers: FxHashMap<Topic, SmallVec<[Reader; 2]>>,
+    /// Who is reading now.
+    pub reader: Reader,
+    /// Those that have read something which has grown since.
+    pub misinformed: BTreeSet<Reader>,
     /// Goes up whenever it is read or added to.
     pub uses: u64,
 }
@@ -126,7 +126,8 @@ impl<'t> Mail<'t> {
         (index as ProcessId + 1, key.1, key.2)
     }
 
-    pub fn parent(&self, process: ProcessId) -> Option<ProcessId> {
+    pub fn parent(&mut self, process: ProcessId) -> Option<ProcessId> {
+        self.uses += 1;
         self.processes.get_index((process as usize).checked_sub(1)?)?.1
     }
 
@@ -137,8 +138,8 @@ impl<'t> Mail<'t> {
                 && self.parent(process).is_some_and(|parent| self.is_single(parent))
     }
 
-    pub fn version(&self, topic: Topic) -> u32 {
-        self.entries.get(&topic).map_or(0, |entry| entry.version)
+    pub fn forget_readers(&mut self) {
+        (self.readers, self.misinformed) = <_>::default();
     }
 
     /// Adds to what there can be under a topic.
@@ -168,10 +169,10 @@ impl<'t> Mail<'t> {
         };
         if ty != entry.ty || after < entry.after || number < entry.number {
             let (after, number) = (after.min(entry.after), number.min(entry.number));
-            let corrections = entry.corrections + u32::from(entry.is_read);
-            self.corrections += u32::from(entry.is_read);
-            let version = entry.version + 1;
-            *entry = Entry { ty, after, number, version, is_read: false, corrections };
+            let readers = self.readers.remove(&topic).unwrap_or_default();
+            let corrections = entry.corrections + u32::from(!readers.is_empty());
+            *entry = Entry { ty, after, number, version: entry.version + 1, corrections };
+            self.misinformed.extend(readers);
         }
     }
 
@@ -200,11 +201,12 @@ impl<'t> Mail<'t> {
     }
 
     fn entry(&mut self, topic: Topic) -> Entry<'t> {
-        let entry = self.entries.entry(topic).or_insert(Entry::VACANT);
-        entry.is_read = true;
         self.uses += 1;
-        self.reads.push((topic, entry.version));
-        *entry
+        let readers = self.readers.entry(topic).or_default();
+        if readers.last() != Some(&self.reader) {
+            readers.push(self.reader);
+        }
+        self.entries.get(&topic).copied().unwrap_or(Entry::VACANT)
     }
 
     /// The next message that a process can get from one with which it keeps count.
@@ -220,12 +222,6 @@ impl<'t> Mail<'t> {
         let entries = topics.chain([Topic::Unordered { from, to }]).map(|topic| self.entry(topic));
         let sent_by_now = entries.filter(|it| it.after <= sent.high && it.number <= received.high);
         types.join_all(sent_by_now.map(|entry| entry.ty))
-    }
-
-    /// Whether the message that a process has got from another is one that stands for many.
-    pub fn is_summary(&self, to: ProcessId, with: Correspondence) -> bool {
-        let unordered = self.entries.get(&Topic::Unordered { from: with.peer, to });
-        unordered.is_some_and(|it| it.after <= with.sent.high && it.number <= with.received.high)
     }
 
     /// Notes that code which is out of sight can send anything to anyone.

@@ -25,7 +25,10 @@ mod snapshot;
 mod variables;
 mod weak;
 
+use std::hash::BuildHasher;
 use std::ops::{Index, IndexMut};
+
+use rustc_hash::FxBuildHasher;
 
 pub use self::boundary::{Handover, Link};
 pub use self::condition::Orderings;
@@ -38,6 +41,7 @@ pub use self::points_to::Fate;
 pub use self::pool::Pool;
 pub use self::snapshot::{Outcome, Snapshot};
 pub use self::variables::{Use, Variable, Variables};
+use crate::analysis::cfg::slot;
 use crate::isa::Kinds;
 use crate::limits;
 use crate::types::{Contents, HIGH_ROOT, Head, Type, Types, VIEW_BIT, root_bit};
@@ -133,6 +137,12 @@ impl<'t> State<'t> {
     /// Whether the function may have changed a value in an unknown place.
     pub fn has_written_elsewhere(&self) -> bool {
         !self.written_elsewhere.is_none()
+    }
+
+    /// A hash of its values, but for the process's own record.
+    pub fn digest_without_process(&self) -> u64 {
+        let (before, after) = self.slots.split_at(slot::PROCESS as usize);
+        FxBuildHasher.hash_one((before, &after[1..], &self.cells, &self.facts))
     }
 
     /// Makes a cell, if there is room, and gives its root.

@@ -36,6 +36,10 @@ fn trimmed<'a, 't>(slots: &'a [Type<'t>]) -> (usize, &'a [Type<'t>]) {
     (first, &slots[first..end])
 }
 
+fn weight<'a, 't: 'a>(values: impl Iterator<Item = &'a Type<'t>>) -> u64 {
+    values.filter(|it| !it.is_empty()).map(|it| u64::from(it.contents().weight)).sum()
+}
+
 impl<'t> Snapshot<'t> {
     fn kept_slots(&self) -> &'t [Type<'t>] {
         &self.values[..self.values.len() - usize::from(self.cell_count)]
@@ -48,6 +52,11 @@ impl<'t> Snapshot<'t> {
 
     pub fn cells(&self) -> &'t [Type<'t>] {
         &self.values[self.kept_slots().len()..]
+    }
+
+    /// See [`State::weight`].
+    pub fn weight(&self) -> u64 {
+        weight(self.values.iter())
     }
 
     /// Its slots and cells that are not empty.
@@ -75,6 +84,11 @@ impl<'t> State<'t> {
             first_slot: first as u8,
             cell_count: self.cells.len() as u8,
         }
+    }
+
+    /// How many types its values are made of.
+    pub fn weight(&self) -> u64 {
+        weight(self.slots.iter().chain(&self.cells))
     }
 
     pub fn matches(&self, snapshot: &Snapshot<'t>) -> bool {

@@ -120,8 +120,6 @@ pub enum Edge<'t> {
         state: Box<State<'t>>,
     },
     Exit(Exit<Box<State<'t>>>),
-    /// No way at all: it says that the instruction went by a summary, where a run has one value.
-    Undecided,
 }
 
 /// A way out of a function. The result or the exception is in [`slot::HAND`](super::cfg::slot).
@@ -196,6 +194,9 @@ pub struct Transfer<'a, 't> {
     site: Site,
     instruction: Current<'a>,
     pub answers: Answers,
+    /// Whether a loop has come round with nothing changed but the counts of its messages. Following
+    /// more such rounds one by one would show nothing.
+    pub is_idling: bool,
     /// Whether the instruction has failed, or has yet to be seen to work.
     is_unsettled: bool,
 }
@@ -224,6 +225,7 @@ impl<'a, 't> Transfer<'a, 't> {
             site,
             instruction,
             answers,
+            is_idling: false,
             is_unsettled: false,
         }
     }

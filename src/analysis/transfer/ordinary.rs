@@ -148,7 +148,6 @@ impl<'t> Transfer<'_, 't> {
     fn fold(&mut self, values: &mut [Value<'t>; MAX_OPERANDS]) -> Flow<Folded<'t>> {
         use Type::{Bits, Float, Integer, String, Text};
         let (op, types) = (self.instruction.op, self.types);
-
         let text = |text: &str| {
             if text.len() <= limits::TEXT_BYTES {
                 Text(types.name(text))

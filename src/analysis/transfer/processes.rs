@@ -3,10 +3,12 @@
 //! [`slot::PROCESS`] is a record. It has the process's identity and its watchdog, and for each
 //! process that it keeps count with, how many messages have gone each way.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use super::calls::name_of;
-use super::{
-    Call, Cause, Context, Edge, Ended, Ending, Entry, Exit, Flow, Purpose, Role, Transfer,
-};
+use super::{Call, Cause, Context, Ended, Ending, Entry, Exit, Flow, Purpose, Role, Transfer};
 use crate::analysis::cfg::{NodeId, slot};
 use crate::analysis::domain::{
     Address, Correspondence, Doubt, Location, Mail, Outcome, ProcessId, State, Topic, Use,
@@ -340,13 +342,16 @@ impl<'t> Transfer<'_, 't> {
         }
         // How many messages come from those with which no count is kept is not known.
         let is_counted = last.1.is_some_and(|with| with.received.low == with.received.high);
-        if next.len() > 1 || !is_counted && self.state.resolve(last.0) != Type::ANY {
+        let may_not_come = !is_counted && self.state.resolve(last.0) != Type::ANY;
+        if next.len() > 1 || may_not_come {
             self.take_step(false, Doubt::Timing);
         }
-        let with = self.identity().zip(last.1);
-        if next.len() > 1 || with.is_none_or(|(me, with)| self.shared.mail.is_summary(me, with)) {
-            self.edges.push(Edge::Undecided);
+        if may_not_come {
+            self.events.lose(self.state.path);
         }
+        let digest =
+            FxBuildHasher.hash_one((self.node, last.0, self.state.digest_without_process()));
+        self.is_idling = !self.events.receipts.insert(digest);
         let accept = |this: &mut Self, (message, from): (Type<'t>, Option<Correspondence>)| {
             if let Some(from) = from {
                 this.set_process_field(

@@ -38,7 +38,8 @@ impl<'t> Transfer<'_, 't> {
     /// Whether a slot's value can be moved or destroyed with no more ado.
     #[inline(always)]
     fn is_plain(&self, root: u32) -> bool {
-        let is_shared = matches!(self.state.slots[root as usize], value @ Type::Node(_) if value.contents().has(Contents::SHARED));
+        let value = self.state.slots[root as usize];
+        let is_shared = value.head().is_some() && value.contents().has(Contents::SHARED);
         !self.state.is_target(root) && !is_shared
     }
 

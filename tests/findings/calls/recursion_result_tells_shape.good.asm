@@ -1,0 +1,47 @@
+; A recursive call says whether a node is empty, so the division is dead code.
+.function: build/1
+    allocate_registers %4 local
+    move %1 local %0 parameters
+    struct %0 local
+    if %1 local +1 e
+    idec %1 local
+    frame ^[(copy %0 arguments %1 local)]
+    call %2 local build/1
+    structinsert %0 local (atom %3 local 'next') local %2 local
+    structinsert %0 local (atom %3 local 'v') local %1 local
+    .mark: e
+    return
+.end
+
+; Says whether the list is not empty, and prints the next node's value if there is one.
+.function: walk/1
+    allocate_registers %8 local
+    move %1 local %0 parameters
+    vlen %0 local (structkeys %2 local *1 local) local
+    if %0 local +1 e
+    structat %4 local *1 local (atom %3 local 'next') local
+    frame ^[(copy %0 arguments %4 local)]
+    call %5 local walk/1
+    if %5 local +1 e
+    vlen %7 local (structkeys %2 local *4 local) local
+    if %7 local ok +1
+    ; This cannot happen: the recursive call said that the node is not empty
+    print (div %7 local %5 local %7 local) local ; warning[zero-divisor]
+    .mark: ok
+    structat %6 local *4 local (atom %3 local 'v') local
+    print *6 local
+    .mark: e
+    return
+.end
+
+.function: main/1
+    allocate_registers %4 local
+    vlen %1 local %0 parameters
+    iinc %1 local
+    frame ^[(move %0 arguments %1 local)]
+    call %2 local build/1
+    frame ^[(move %0 arguments (ptr %3 local %2 local) local)]
+    call void walk/1
+    izero %0 local
+    return
+.end

@@ -1,0 +1,34 @@
+; A loop that only receives is cut short, but one that also counts is followed to its fault.
+.function: relay/1
+    allocate_registers %2 local
+    move %1 local %0 parameters
+    frame ^[(move %0 arguments %1 local)]
+    process void w/1
+    return
+.end
+
+.function: w/1
+    allocate_registers %3 local
+    move %1 local %0 parameters
+    send %1 local (integer %2 local 7) local
+    send %1 local (integer %2 local 7) local
+    send %1 local (integer %2 local 7) local
+    send %1 local (integer %2 local 7) local
+    send %1 local (integer %2 local 7) local
+    return
+.end
+
+.function: main/0
+    allocate_registers %7 local ; warning[unused-register]
+    frame ^[(move %0 arguments (self %3 local) local)]
+    process void relay/1
+    integer %1 local 5
+    .mark: r
+    receive %5 local infinity
+    idec %1 local
+    div %6 local %5 local %1 local ; warning[zero-divisor]
+    print %6 local
+    if %1 local r +1
+    izero %0 local
+    return
+.end
