@@ -19,15 +19,15 @@
 .end
 
 .function: main/0
-    allocate_registers %7 local ; warning[unused-register]
+    allocate_registers %5 local
     frame ^[(move %0 arguments (self %3 local) local)]
     process void relay/1
     integer %1 local 5
     .mark: r
-    receive %5 local infinity
+    receive %2 local infinity
     idec %1 local
-    div %6 local %5 local %1 local ; warning[zero-divisor]
-    print %6 local
+    div %4 local %2 local %1 local ; warning[zero-divisor]
+    print %4 local
     if %1 local r +1
     izero %0 local
     return
