@@ -18,3 +18,10 @@ pub(crate) fn join<A: Send, B: Send>(
 ) -> (A, B) {
     if is_worthwhile { rayon::join(first, second) } else { (first(), second()) }
 }
+
+/// Frees something large on another thread, if there is one.
+pub(crate) fn drop_elsewhere(value: impl Send + 'static) {
+    if rayon::current_num_threads() > 1 {
+        rayon::spawn(move || drop(value));
+    }
+}

@@ -263,13 +263,15 @@ fn import_instructions(module: &Module) -> Vec<Import> {
 }
 
 fn needs(module: &Module, user: BodyId) -> impl Iterator<Item = Need> {
-    module[user].code.iter().filter_map(move |instruction| {
+    let code = &module[user].code;
+    let can_name = |op: Op| {
+        let last = op.row().params.last().map(|param| param.form);
+        matches!(last, Some(Form::Block | Form::Function | Form::FunctionOrRegister))
+    };
+    code.ops().enumerate().filter(move |&(_, op)| can_name(op)).filter_map(move |(index, _)| {
+        let instruction = code.at(index);
         let &Operand::Name(name) = instruction.operands.last()? else { return None };
-        let is_block = match instruction.row().params.last()?.form {
-            Form::Block => true,
-            Form::Function | Form::FunctionOrRegister => false,
-            _ => return None,
-        };
+        let is_block = instruction.row().params.last()?.form == Form::Block;
         let (wanted, span) = (Wanted { name, is_block }, *instruction.operand_spans.last()?);
         (!wanted.is_defined(module)).then_some(Need { wanted, user, span })
     })

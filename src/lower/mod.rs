@@ -112,10 +112,12 @@ fn lower_pieces(text: &str, piece_bytes: usize) -> Fragment {
     }
     let errors = AtomicUsize::new(0);
     let piece_at = |range| Fragment::default().lower(text, range, &errors);
-    let pieces: Vec<_> = cuts.par_windows(2).map(|cut| piece_at(cut[0]..cut[1])).collect();
+    // The last goes first: it often holds a long main function, which would keep one thread late.
+    let last_first = cuts.par_windows(2).rev().with_max_len(1);
+    let pieces: Vec<_> = last_first.map(|cut| piece_at(cut[0]..cut[1])).collect();
     let mut whole = Fragment::default();
     whole.module.reserve(pieces.iter().map(|piece| piece.module.bodies().len()).sum());
-    for (piece, cut) in pieces.into_iter().zip(cuts.windows(2)) {
+    for (piece, cut) in pieces.into_iter().rev().zip(cuts.windows(2)) {
         // A cut inside a multi-line literal shows as the piece before it running past it.
         let piece = if whole.end == cut[0] { piece } else { piece_at(whole.end..cut[1]) };
         whole.append(piece);

@@ -21,8 +21,9 @@ pub type Parts<'t> = SmallVec<[Type<'t>; 12]>;
 #[derive(Debug)]
 pub struct Types<'t> {
     arena: &'t Bump,
-    nodes: RefCell<HashTable<&'t Node<'t>>>,
-    names: RefCell<HashTable<Name<'t>>>,
+    // With their hashes, so that growing a table need not visit each.
+    nodes: RefCell<HashTable<(u64, &'t Node<'t>)>>,
+    names: RefCell<HashTable<(u64, Name<'t>)>>,
     // Work on recursive types is dear, and each path through a loop asks for the same.
     pub(super) folds: Memo<(Type<'t>, Option<Change<'t>>), Type<'t>>,
     pub(super) unfoldings: Memo<Type<'t>, Type<'t>>,
@@ -105,8 +106,9 @@ impl<'t> Types<'t> {
     pub fn name(&self, text: &str) -> Name<'t> {
         let hash = FxBuildHasher.hash_one(text);
         let mut names = self.names.borrow_mut();
-        let entry = names.entry(hash, |name| name.text() == text, |name| name.0.0);
-        *entry.or_insert_with(|| Name(self.arena.alloc((hash, &*self.arena.alloc_str(text))))).get()
+        let entry = names.entry(hash, |it| it.0 == hash && it.1.text() == text, |it| it.0);
+        let new = || (hash, Name(self.arena.alloc((hash, &*self.arena.alloc_str(text)))));
+        entry.or_insert_with(new).get().1
     }
 
     pub fn atom(&self, text: &str) -> Type<'t> {
@@ -121,9 +123,10 @@ impl<'t> Types<'t> {
     pub fn node(&self, head: Head, parts: &[Type<'t>]) -> Type<'t> {
         self.count_work();
         let hash = FxBuildHasher.hash_one((head, parts));
-        let is_same =
-            |node: &&Node<'t>| node.hash == hash && node.head == head && node.parts == parts;
-        let known = self.nodes.borrow().find(hash, is_same).copied();
+        let is_same = |&(known, node): &(u64, &Node<'t>)| {
+            known == hash && node.head == head && node.parts == parts
+        };
+        let known = self.nodes.borrow().find(hash, is_same).map(|it| it.1);
         Type::Node(known.unwrap_or_else(|| self.new_node(head, parts, hash)))
     }
 
@@ -131,7 +134,7 @@ impl<'t> Types<'t> {
     fn new_node(&self, head: Head, parts: &[Type<'t>], hash: u64) -> &'t Node<'t> {
         let (kinds, contents) = (kinds_of(head, parts), contents_of(head, parts));
         let node = self.arena.alloc(Node { head, parts: self.keep(parts), hash, kinds, contents });
-        self.nodes.borrow_mut().insert_unique(hash, node, |node| node.hash);
+        self.nodes.borrow_mut().insert_unique(hash, (hash, node), |it| it.0);
         node
     }
 

@@ -16,6 +16,7 @@ pub use self::layout::{Layout, for_each_register, slot};
 use super::program::{Program, Site};
 use crate::ir::{BodyId, Instruction};
 use crate::isa::{Control, Op};
+use crate::parallel;
 use crate::symbol::Symbol;
 
 pub type NodeId = u32;
@@ -138,6 +139,14 @@ impl<'p> Graphs<'p> {
     pub fn cfg(&self, function: BodyId) -> &Cfg {
         self.graphs[function.index()]
             .get_or_init(|| Box::new(build::build(&self.program, function)))
+    }
+}
+
+impl Drop for Graphs<'_> {
+    fn drop(&mut self) {
+        if self.is_large() {
+            parallel::drop_elsewhere(std::mem::take(&mut self.graphs));
+        }
     }
 }
 
