@@ -37,6 +37,10 @@ pub const PEERS: usize = 16;
 pub const ORDERED_MESSAGES: i64 = 24;
 /// Processes that one `process` instruction starts and that are told apart by their arguments.
 pub const PROCESSES_PER_SITE: usize = 8;
+/// Times that a message or a process's result may grow before it is widened.
+pub const MESSAGE_JOINS: u32 = 8;
+/// The same, of growth after it was read. Each time, its readers are analysed again.
+pub const MESSAGE_CORRECTIONS: u32 = 2;
 /// Times that a call is gone through while what its processes send is still growing.
 pub const MESSAGE_ROUNDS: u32 = 200;
 

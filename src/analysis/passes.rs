@@ -1,4 +1,4 @@
-//! The order of work. This is the only code that chooses how precisely to analyse.
+//! The order of work. This is the only code that chooses how precisely a pass starts.
 //!
 //! 1. The program is followed from main. Functions that main cannot reach are followed from a
 //!    call with any arguments.

@@ -228,9 +228,8 @@ impl<'p> Program<'p> {
     /// What a body's own instructions use. Adds the functions that it makes values of to `values`.
     fn own_footprint(&self, id: BodyId, values: &mut Vec<BodyId>) -> Footprint {
         let Body { code, kind, .. } = &self.module[id];
-        let process_ops = [Op::Process, Op::SelfPid, Op::Join, Op::Send, Op::Receive, Op::Watchdog];
         let mut footprint = Footprint {
-            uses_process: process_ops.iter().any(|&op| code.has(op)),
+            uses_process: code.ops().any(|op| op.row().uses_process),
             draws: *kind != BodyKind::Block && code.has(Op::Draw),
             ..Footprint::default()
         };

@@ -85,6 +85,12 @@ pub struct Row {
     pub relays: Option<&'static str>,
     /// What the analyser learns from it beyond its operands' and result's types, in Markdown.
     pub concludes: Option<&'static str>,
+    /// Whether it deals with processes, messages or the watchdog.
+    pub uses_process: bool,
+    /// Whether the kernel lets it move an empty register, and fails only where the result is read.
+    pub passes_emptiness: bool,
+    /// How many slots its frame needs, whichever function it names.
+    pub least_slots: u16,
     /// Whether the kernel can run it.
     pub support: Support,
     /// What it does, in Markdown.

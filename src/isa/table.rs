@@ -35,6 +35,9 @@ impl Row {
             throws: None,
             relays: None,
             concludes: None,
+            uses_process: false,
+            passes_emptiness: false,
+            least_slots: 0,
             support: Support::Implemented,
             prose: prose.trim_ascii(),
         }
@@ -58,6 +61,18 @@ impl Row {
 
     const fn concludes(self, what: &'static str) -> Self {
         Self { concludes: Some(what), ..self }
+    }
+
+    const fn uses_process(self) -> Self {
+        Self { uses_process: true, ..self }
+    }
+
+    const fn passes_emptiness(self) -> Self {
+        Self { passes_emptiness: true, ..self }
+    }
+
+    const fn least_slots(self, least_slots: u16) -> Self {
+        Self { least_slots, ..self }
     }
 
     const fn reserved(self) -> Self {
@@ -367,7 +382,7 @@ instructions! {
     Saturatingudiv "saturatingudiv" BIT_STRINGS => Yields::LikeLeft, reserved();
     /// Moves a value to another register, or drops it into `void`. Pointers to it follow it.
     Move "move" [TARGET_OR_VOID, consume("source", K::ANY).set_of_first()]
-        => Yields::Varies("the source's value");
+        => Yields::Varies("the source's value"), passes_emptiness();
     /// Makes a deep copy of a value. Exceptions and I/O handles cannot be copied.
     Copy "copy" [TARGET, read("source", K::COPYABLE).set_of_first()]
         => Yields::Varies("a copy of the source");
@@ -393,7 +408,8 @@ instructions! {
     /// Puts a copy of a value in a register of a closure.
     Capturecopy "capturecopy" capture(true, read("source", K::COPYABLE)), concludes(FILLS_SLOT);
     /// Moves a value into a register of a closure.
-    Capturemove "capturemove" capture(true, consume("source", K::ANY)), concludes(FILLS_SLOT);
+    Capturemove "capturemove" capture(true, consume("source", K::ANY)), concludes(FILLS_SLOT),
+        passes_emptiness();
     /// Makes a closure with empty registers, which keep their values from call to call. It has as
     /// many as its maker, and at least 16.
     Closure "closure" [TARGET, FUNCTION_NAME] => Yields::Value(K::CLOSURE);
@@ -413,9 +429,9 @@ instructions! {
     AllocateRegisters "allocate_registers" [immediate("count", Form::Allocation)];
     /// Starts a process that calls a function with the pending frame. With a `void` target it
     /// cannot be joined.
-    Process "process" [RESULT, PLAIN_CALLEE] => Yields::Value(K::PID);
+    Process "process" [RESULT, PLAIN_CALLEE] => Yields::Value(K::PID), uses_process();
     /// Stores the identifier of the running process.
-    SelfPid "self" [TARGET] => Yields::Value(K::PID);
+    SelfPid "self" [TARGET] => Yields::Value(K::PID), uses_process();
     /// Tests whether two identifiers name the same process.
     Pideq "pideq" binary(K::PID) => BOOLEAN;
     /// Waits for a process to end and takes its result, or rethrows the exception that ended it.
@@ -423,15 +439,17 @@ instructions! {
     Join "join" [TARGET_OR_VOID, read("process", K::PID), TIMEOUT.omitted(Omitted::Infinity)]
         => Yields::Varies("the process's result"),
         relays("`Exception` when the timeout passes first, and whatever ended the process."),
-        throws(Tag::CannotBeJoined, "the process is detached or already joined");
+        throws(Tag::CannotBeJoined, "the process is detached or already joined"), uses_process();
     /// Moves a value into a process's mailbox. Pointers to it, and within it, expire.
-    Send "send" [read("process", K::PID), consume("message", K::ANY).set_of_first()];
+    Send "send" [read("process", K::PID), consume("message", K::ANY).set_of_first()],
+        uses_process();
     /// Takes the oldest message from the mailbox, waiting for one if need be.
     Receive "receive" [TARGET_OR_VOID, TIMEOUT.omitted(Omitted::Infinity)]
-        => Yields::Varies("the message"), throws(Tag::Exception, TIMED_OUT);
+        => Yields::Varies("the message"), throws(Tag::Exception, TIMED_OUT), uses_process();
     /// Names the function that takes over if this process dies of an exception. Slot 0 of the
     /// pending frame receives a struct with the fields `function`, `exception` and `parameters`.
-    Watchdog "watchdog" [FUNCTION_NAME], throws(Tag::Exception, "the process already has a watchdog");
+    Watchdog "watchdog" [FUNCTION_NAME], throws(Tag::Exception, "the process already has a watchdog"),
+        uses_process(), least_slots(1);
     /// Continues at another instruction of the same body.
     Jump "jump" [immediate("destination", Form::Target)], control(Control::Jump);
     /// Continues at `then` if a value counts as true, and otherwise at `else`. Zero, `false`,
@@ -516,7 +534,7 @@ instructions! {
     New "new" [TARGET, CLASS_NAME] => Yields::Value(K::OBJECT), removed();
     /// Called a method, chosen by the class of the first argument in the pending frame.
     Msg "msg" [RESULT, CALLEE.form(Form::MethodOrRegister)]
-        => Yields::Varies("the method's result"), removed();
+        => Yields::Varies("the method's result"), removed(), least_slots(1);
     /// Set an attribute of an object.
     Insert "insert" [mutate("object", K::OBJECT), read("key", K::STRING), STORED], removed();
     /// Took an attribute out of an object.

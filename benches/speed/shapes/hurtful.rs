@@ -260,3 +260,15 @@ pub fn misspellings(text: &mut Text, lines: usize) {
     }
     text.main(2, |text| functions.for_each(|it| put!(text, "frame %0", "call void helper_{it}/0")));
 }
+
+/// Very many functions that tail-call one with statics, which so has a context for each.
+pub fn tail_calls(text: &mut Text, lines: usize) {
+    let callers = 0..(lines / 8).max(1);
+    text.function("shared/0", 1, |text| put!(text, "izero %1 static", "delete %1 static"));
+    for caller in callers.clone() {
+        text.body(format_args!(".function: caller_{caller}/0"), "tailcall shared/0", |text| {
+            put!(text, "allocate_registers %1 local", "frame %0");
+        });
+    }
+    text.main(2, |text| callers.for_each(|it| put!(text, "frame %0", "call void caller_{it}/0")));
+}

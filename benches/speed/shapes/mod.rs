@@ -78,6 +78,7 @@ pub const SHAPES: &[Shape] = &[
     shape("fields", Purpose::Hurtful, hurtful::fields),
     shape("pointers", Purpose::Hurtful, hurtful::pointers),
     shape("messages", Purpose::Hurtful, hurtful::messages),
+    shape("tail-calls", Purpose::Hurtful, hurtful::tail_calls),
     shape("findings", Purpose::Faulty, hurtful::findings),
     shape("findings-in-one", Purpose::Faulty, hurtful::findings_in_one),
     shape("misspellings", Purpose::Faulty, hurtful::misspellings),

@@ -66,12 +66,17 @@ pub(super) struct Key<'a, 't> {
 impl<'a, 't> Key<'a, 't> {
     pub fn new(context: Context, state: &'a State<'t>) -> Self {
         let filled = state.slots.iter().chain(&state.cells).filter(|it| !it.is_empty());
-        Self { context, state, hash: hash(filled, &state.facts) }
+        Self { context, state, hash: hash(context, filled, &state.facts) }
     }
 }
 
-fn hash<'a, 't: 'a>(filled: impl Iterator<Item = &'a Type<'t>>, facts: &[Fact<'t>]) -> u32 {
+fn hash<'a, 't: 'a>(
+    context: Context,
+    filled: impl Iterator<Item = &'a Type<'t>>,
+    facts: &[Fact<'t>],
+) -> u32 {
     let mut hasher = FxHasher::default();
+    context.hash(&mut hasher);
     filled.for_each(|value| value.hash(&mut hasher));
     facts.iter().for_each(|fact| fact.ty.hash(&mut hasher));
     hasher.finish() as u32
@@ -122,7 +127,7 @@ impl Contexts {
     pub fn remove(&mut self, activations: &[Activation<'_>], id: ActivationId) {
         let Activation { context, entry, .. } = &activations[id as usize];
         let function = &mut self.functions[context.function.index()];
-        let hash = table_hash(hash(entry.filled(), entry.facts));
+        let hash = table_hash(hash(*context, entry.filled(), entry.facts));
         if let Ok(entry) = function.activations.find_entry(hash, |it| it.1 == id) {
             entry.remove();
         }

@@ -10,6 +10,7 @@ use crate::analysis::engine::{Merge, Worklist};
 use crate::analysis::events::Events;
 use crate::analysis::fault::Problem;
 use crate::analysis::transfer::{Answers, Call, Context, Edge, Env, Transfer};
+use crate::isa::Tag;
 use crate::limits::{self, Budget};
 
 pub(super) struct Run<'a, 't> {
@@ -131,7 +132,6 @@ impl<'a, 't> Solver<'a, 't> {
                     run.worklist.note_fork();
                     self.execute(run, node, state, answers);
                 }
-
                 Some(Edge::Call { call, state }) => {
                     if let Some(callee) = self.call(run, call, state) {
                         return Some(callee);
@@ -189,18 +189,8 @@ impl<'a, 't> Solver<'a, 't> {
         transfer.go_on(next);
     }
 
-    pub(super) fn finish(&mut self, run: Box<Run<'a, 't>>) {
-        let uses_mail = run.uses_mail || run.mail_uses != self.shared.mail.uses;
-        let is_lossless =
-            run.is_lossless && !run.worklist.has_merged && run.cut_short_at.is_none() && !uses_mail;
-        let Run {
-            id, cfg, context, events, exits, calls, first_trace, cut_short_at, steps, ..
-        } = *run;
-        self.contexts.leave(context.function, steps.spent_of(Budget::for_steps(cfg.nodes.len())));
-        if let Some(node) = cut_short_at {
-            let (site, function) = (cfg.site(node), context.function);
-            self.shortfalls.push(Shortfall { site, function, limit: Limit::Steps });
-        }
+    /// If every run of an activation fails, the tag of that fault.
+    fn doom(&self, context: Context, events: &Events<'t>, calls: &Calls) -> Option<Option<Tag>> {
         let is_sure = |path: Path| {
             path.certainty == Certainty::Always && path.is_recovering == context.is_recovering
         };
@@ -215,8 +205,23 @@ impl<'a, 't> Solver<'a, 't> {
         };
         let mut sure_calls =
             calls.iter().filter(|it| is_sure(it.crossing.path) && it.process.is_none());
-        let doom =
-            faults.next().map(|it| it.problem.tag()).or_else(|| sure_calls.find_map(doom_of));
+        faults.next().map(|it| it.problem.tag()).or_else(|| sure_calls.find_map(doom_of))
+    }
+
+    /// Stores what a run has found in its activation.
+    pub(super) fn finish(&mut self, run: Box<Run<'a, 't>>) {
+        let uses_mail = run.uses_mail || run.mail_uses != self.shared.mail.uses;
+        let is_lossless =
+            run.is_lossless && !run.worklist.has_merged && run.cut_short_at.is_none() && !uses_mail;
+        let Run {
+            id, cfg, context, events, exits, calls, first_trace, cut_short_at, steps, ..
+        } = *run;
+        self.contexts.leave(context.function, steps.spent_of(Budget::for_steps(cfg.nodes.len())));
+        if let Some(node) = cut_short_at {
+            let (site, function) = (cfg.site(node), context.function);
+            self.shortfalls.push(Shortfall { site, function, limit: Limit::Steps });
+        }
+        let doom = self.doom(context, &events, &calls);
         let is_suspect = |edge: &CallEdge| {
             let callee = &self.activations[edge.callee as usize];
             callee.is_suspect || callee.is_open
@@ -232,7 +237,6 @@ impl<'a, 't> Solver<'a, 't> {
         activation.uses_mail |= uses_mail;
         if activation.is_suspect || activation.uses_mail {
             let history = activation.history.get_or_insert_default();
-
             (history.events, history.calls) = (events, calls);
         } else {
             self.shared.traces.forget_since(first_trace);

@@ -18,7 +18,7 @@ pub(super) fn find(program: &Program<'_>, cfg: &Cfg) -> Vec<NodeId> {
     let tested = |node| cfg.instruction(program, node).operands[0].register();
     let is_computed = |node: NodeId| {
         let earlier = cfg.instruction(program, node - 1);
-        !matches!(earlier.op, Op::Izero | Op::Integer)
+        !is_literal(earlier.op)
             && earlier.described().next().is_some_and(|(param, target)| {
                 matches!(param.role, Role::Write | Role::Mutate)
                     && target.register() == tested(node)
@@ -31,7 +31,7 @@ pub(super) fn find(program: &Program<'_>, cfg: &Cfg) -> Vec<NodeId> {
     let mut stores = vec![(0u32, false); cfg.layout.is_named.len()];
     for node in cfg.node_ids() {
         let instruction = cfg.instruction(program, node);
-        let is_literal = matches!(instruction.op, Op::Izero | Op::Integer);
+        let is_literal = is_literal(instruction.op);
         for_each_register(&instruction, |register, role| {
             if register.set == Set::Local {
                 let (literals, has_others) = &mut stores[usize::from(register.index)];
@@ -49,4 +49,8 @@ pub(super) fn find(program: &Program<'_>, cfg: &Cfg) -> Vec<NodeId> {
             .is_some_and(|it| stores[usize::from(it.index)] == (1, false))
     });
     if switches.len() > limits::SWITCHES { Vec::new() } else { switches }
+}
+
+fn is_literal(op: Op) -> bool {
+    matches!(op, Op::Izero | Op::Integer)
 }

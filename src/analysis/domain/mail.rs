@@ -21,11 +21,6 @@ pub type ProcessId = u32;
 /// Stands for one analysis of a function. The mail only keeps these apart.
 pub type Reader = u32;
 
-/// How many times a message or a result may grow before it is widened.
-const JOINS: u32 = 8;
-/// The same, of growth after it was read, since each such costs a round of the analysis.
-const CORRECTIONS: u32 = 2;
-
 /// Something that one process leaves for another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Topic {
@@ -159,7 +154,10 @@ impl<'t> Mail<'t> {
         let entry = self.entries.entry(topic).or_insert(Entry::VACANT);
         let ty = match entry.version {
             _ if types.includes(entry.ty, ty) => entry.ty,
-            version if version < JOINS && entry.corrections < CORRECTIONS => {
+            version
+                if version < limits::MESSAGE_JOINS
+                    && entry.corrections < limits::MESSAGE_CORRECTIONS =>
+            {
                 types.join(entry.ty, ty)
             }
             version if version < 2 * limits::VARIANTS as u32 => {

@@ -4,7 +4,7 @@ use super::Function;
 use crate::analysis::cfg::{NodeId, for_each_register};
 use crate::diagnostic::{Finding, Rule};
 use crate::ir::{Access, Instruction, Operand, Register, Set};
-use crate::isa::{Control, Op, Role};
+use crate::isa::{Control, Op, Role, Yields};
 use crate::source::Span;
 
 /// The native functions that crash the kernel whenever they are called.
@@ -22,8 +22,9 @@ pub(super) fn check(function: Function<'_>, findings: &mut Vec<Finding>) {
     for node in cfg.node_ids() {
         let instruction = function.instruction(node);
         match (instruction.op, instruction.operands) {
-            (Op::Ptr | Op::Vat | Op::Structat, &[_, Operand::Register(source), ..])
-                if source.access != Access::Pointer =>
+            (op, &[_, Operand::Register(source), ..])
+                if matches!(op.row().yields, Yields::PointerTo(_))
+                    && source.access != Access::Pointer =>
             {
                 if matches!(source.set, Set::Static | Set::Global) {
                     let message = format!(

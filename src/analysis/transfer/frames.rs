@@ -7,7 +7,7 @@ use crate::analysis::cfg::slot;
 use crate::analysis::domain::{Address, Fate, Location, Place};
 use crate::analysis::fault::Problem;
 use crate::ir::Set;
-use crate::isa::{Kinds, Op};
+use crate::isa::Kinds;
 use crate::symbol::Symbol;
 use crate::types::{Head, Type};
 
@@ -103,8 +103,7 @@ impl<'t> Transfer<'_, 't> {
         }
         // A function value takes extra arguments, as callbacks are often given some.
         let is_named = self.instruction.operands.last().is_some_and(|it| it.register().is_none());
-        // A watchdog needs a slot for its message, and a method one for its object.
-        let least = u16::from(is_named && matches!(self.instruction.op, Op::Watchdog | Op::Msg));
+        let least = if is_named { self.instruction.row.least_slots } else { 0 };
         if let Some(function) = callee
             && let expected = self.env.program.arity(function).unwrap_or(given).max(least)
             && are_known

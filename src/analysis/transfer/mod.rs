@@ -264,10 +264,6 @@ impl<'a, 't> Transfer<'a, 't> {
 
             Op::Iinc => self.increment(1)?,
             Op::Idec => self.increment(-1)?,
-            Op::Add => self.calculate(Arithmetic::Add)?,
-            Op::Sub => self.calculate(Arithmetic::Subtract)?,
-            Op::Mul => self.calculate(Arithmetic::Multiply)?,
-            Op::Div => self.calculate(Arithmetic::Divide)?,
 
             Op::Jump => {
                 return Ok(self.jump(self.env.cfg.node(self.node).targets[0], StepKind::Jump));
@@ -315,7 +311,10 @@ impl<'a, 't> Transfer<'a, 't> {
             Op::Receive => self.receive()?,
             Op::Watchdog => self.set_watchdog()?,
 
-            _ => self.ordinary()?,
+            op => match Arithmetic::of(op) {
+                Some(arithmetic) => self.calculate(arithmetic)?,
+                None => self.ordinary()?,
+            },
         }
         Ok(self.node + 1)
     }
@@ -328,8 +327,8 @@ impl<'a, 't> Transfer<'a, 't> {
         let is_handled = self.handled_tags().has(tag);
         // The kernel moves emptiness on, and fails only where that is read.
         let is_moved = |at: usize| {
-            matches!(self.instruction.op, Op::Move | Op::Capturemove)
-                || self.instruction.row.params[at].role == isa::Role::Store
+            let row = self.instruction.row;
+            row.passes_emptiness || row.params[at].role == isa::Role::Store
         };
         let is_silent = matches!(problem, Problem::Empty { .. }) && operand.is_some_and(is_moved);
         self.record(operand, problem, is_handled);
